@@ -1,0 +1,1 @@
+"""Documents, layer kinds, tokenising and file formats. Nothing here needs Django."""

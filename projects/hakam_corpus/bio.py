@@ -1,0 +1,60 @@
+"""Spans as one tag for each word: reads IOB1, IOB2, BIOES and BILOU, and writes IOB2."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
+
+from hakam_corpus.document import Passage, Span, Words, outer_first
+from hakam_corpus.errors import InputError
+from hakam_corpus.translation import gettext as _
+
+OUTSIDE = "O"
+_TAG = re.compile(r"O|[BIESLU][-_].+", re.IGNORECASE)
+
+
+def is_tag(text: str) -> bool:
+    return bool(_TAG.fullmatch(text))
+
+
+def decode(tags: Sequence[str], words: Words, line: int = 0, line_step: int = 0) -> list[Span]:
+    """The spans that the tags mark. A bad tag is reported at `line`, plus `line_step` for each word before it."""
+    spans: list[Span] = []
+    open_at = -1  # the word that may continue the last span
+    for index, tag in enumerate(tags):
+        if tag == OUTSIDE or tag == "o":
+            continue
+        if not _TAG.fullmatch(tag):
+            cause = _("“%(tag)s” is not a span tag. Expected O, or a label behind B- or I-.")
+            raise InputError(cause % {"tag": tag}, line + index * line_step)
+        prefix, label = tag[0].upper(), tag[2:]
+        if index == open_at and prefix in "IEL" and spans[-1][2] == label:
+            spans[-1] = (spans[-1][0], words.ends[index], label)
+        else:
+            spans.append((words.starts[index], words.ends[index], label))
+        open_at = index + 1 if prefix in "BI" else -1
+    return spans
+
+
+def covered(words: Words, start: int, end: int) -> tuple[int, int]:
+    """The slice of the words that a stretch of text touches."""
+    return bisect_right(words.ends, start), bisect_left(words.starts, end)
+
+
+def encode(spans: Iterable[Span], passage: Passage, lose: Callable[[Passage, str], None]) -> list[str]:
+    """The tags of the spans. Where they overlap the outer or earlier one is kept; parts of words are widened."""
+    words = passage.words
+    tags = [OUTSIDE] * len(words.forms)
+    done = 0
+    for start, end, label in outer_first(spans):
+        first, last = covered(words, start, end)
+        problem = ""
+        if first < done or first >= last:
+            problem = _("%(label)s “%(text)s” overlaps another span. Allowing loss leaves it out.")
+        else:
+            if words.starts[first] != start or words.ends[last - 1] != end:
+                problem = _("%(label)s “%(text)s” covers part of a word. Allowing loss widens it to whole words.")
+            tags[first:last] = ["B-" + label] + ["I-" + label] * (last - first - 1)
+            done = last
+        if problem:
+            lose(passage, problem % {"label": label, "text": passage.text[start:end]})
+    return tags

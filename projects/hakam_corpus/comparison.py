@@ -1,0 +1,45 @@
+"""Sets several answers to one layer side by side, claim by claim."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hakam_corpus.kinds import Claims, Scheme
+
+
+@dataclass
+class Option:
+    """One way to settle a point, and the indexes of the answers that take it."""
+
+    claims: Claims
+    voters: list[int]
+
+
+@dataclass
+class Point:
+    """Positions on which the answers differ, and which are decided together. The last option is "nothing here"."""
+
+    positions: list[Any]
+    options: list[Option]
+
+
+@dataclass
+class Comparison:
+    agreed: Claims
+    points: list[Point]
+
+
+def compare(values: Sequence[Any], scheme: Scheme) -> Comparison:
+    """The order of the options depends on their votes and content, never on the order of the answers."""
+    answers = [scheme.kind.claims(value) for value in values]
+    positions = {position for claims in answers for position in claims}
+    disputed = {position for position in positions if len({claims.get(position) for claims in answers}) > 1}
+    points = []
+    for group in scheme.kind.rivals(disputed):
+        voters: dict[tuple[str | None, ...], list[int]] = {}
+        for index, claims in enumerate(answers):
+            voters.setdefault(tuple(map(claims.get, group)), []).append(index)
+        nothing = Option(dict.fromkeys(group), voters.pop((None,) * len(group), []))
+        sides = sorted(voters, key=lambda side: (-len(voters[side]), repr(side)))
+        points.append(Point(group, [*(Option(dict(zip(group, side, strict=True)), voters[side]) for side in sides), nothing]))
+    return Comparison({position: answers[0].get(position) for position in positions - disputed}, points)

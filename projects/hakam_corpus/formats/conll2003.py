@@ -1,0 +1,133 @@
+"""Columns in the style of CoNLL-2003: a word on each line, its tags after it, a blank line after each sentence."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TextIO
+
+from hakam_corpus import bio
+from hakam_corpus.document import BLANK, Boundary, Document, Markup, Passage, Shape, Words
+from hakam_corpus.errors import InputError
+from hakam_corpus.formats.base import Format, Plan, Source
+from hakam_corpus.formats.conllu_lines import COLUMNS, numbers
+from hakam_corpus.translation import gettext as _
+
+_DOCSTART = "-DOCSTART-"
+# Words may begin with #, so only these forms are comments.
+_COMMENT = re.compile(r"# (?:[\w.:]+(?: id)? = |id \S+\s+\w+=)")
+_TAGGED = re.compile(r"\S+(?:[ \t]+\S+){0,8}[ \t]+(?:[A-Z][A-Z$]*|[BIESLU]-\S+)")
+_TABS, _SPACES = re.compile(r" *\t[ \t]*"), re.compile(r"[ \t]+")
+
+Block = tuple[int, list[str]]
+
+
+class Conll2003(Format):
+    name = "conll2003"
+    title = "CoNLL-2003"
+    extensions = (".conll", ".conll2003", ".bio", ".iob", ".iob2")
+    shapes = frozenset({Shape.COLUMN, Shape.SPANS})
+    fixed_columns = True
+
+    def recognises(self, head: list[str]) -> bool:
+        lines = [line for line in head if line and not _COMMENT.match(line)]
+        tagged = [line for line in lines if _TAGGED.fullmatch(line)]
+        if not tagged or lines[0].startswith(_DOCSTART):
+            return bool(lines) and lines[0].startswith(_DOCSTART)
+        regular = Counter(len(line.split()) for line in tagged).most_common(1)[0][1] >= 0.7 * len(lines)
+        return regular and ("" in head or all(bio.is_tag(line.split()[-1]) for line in tagged))
+
+    def carries(self, name: str, shape: Shape) -> bool:
+        return shape in self.shapes and (name == "upos" or name not in COLUMNS)
+
+    def read(self, source: Source) -> Iterator[Document]:
+        blocks = _sentences(source)
+        head = list(islice(blocks, 500))
+        layout = _Layout.of([block for block in head if block[1]])
+        # Some files put the mark after each document, so that the first has none before it.
+        document = None if all(lines for _number, lines in head) else Document([], Boundary.MARKED)
+        for number, lines in chain(head, blocks):
+            if not lines:
+                if document and document.sentences:
+                    yield document.lay_out(" ")
+                document = Document([], Boundary.MARKED)
+            elif document:
+                document.sentences.append(layout.sentence(lines, number))
+            else:
+                yield Document([layout.sentence(lines, number)])
+        if document and document.sentences:
+            yield document.lay_out(" ")
+
+    def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
+        columns = [name for name, shape in plan.names.items() if shape is Shape.COLUMN]
+        layers = [name for name, shape in plan.names.items() if shape is Shape.SPANS]
+        start = "\t".join([_DOCSTART, *["-X-"] * len(columns), *[bio.OUTSIDE] * len(layers)]) + "\n\n"
+        marked = False
+        for document in documents:
+            # Once there are marks, a sentence without one would join the document before it.
+            if marked := marked or document.boundary is Boundary.MARKED:
+                out.write(start)
+            for sentence in document.sentences:
+                markup, blank = sentence.markup, [BLANK] * len(sentence.words.forms)
+                cells = [markup.columns.get(name, blank) for name in columns]
+                cells += [bio.encode(markup.spans[name], sentence, plan.lose) if name in markup.spans else blank for name in layers]
+                out.write("\n".join(map("\t".join, zip(sentence.words.forms, *cells, strict=True))) + "\n\n")
+
+
+def _sentences(source: Source) -> Iterator[Block]:
+    """Each sentence's lines. A block without lines marks the start of a document."""
+    for number, lines in source.blocks():
+        if lines[0].startswith(("#begin document", "# global.columns")):
+            raise InputError(_("This is CoNLL-2012 or CoNLL-U Plus, which Hakam does not read."), number)
+        while lines and (lines[0].startswith(_DOCSTART) or _COMMENT.match(lines[0])):
+            if lines.pop(0).startswith(_DOCSTART):
+                yield number, []
+            number += 1
+        if lines:
+            yield number, lines
+
+
+@dataclass
+class _Layout:
+    """What the columns are, as the first sentences show it."""
+
+    separator: re.Pattern[str]
+    width: int
+    first: int  # the column of the words; a column of word numbers may stand before it
+    names: list[str]  # of the columns between the word and the spans
+    spans: bool  # the last column marks spans
+    bare: bool  # with labels alone (PER, not B-PER), so that neighbours with one label are one span
+
+    @classmethod
+    def of(cls, blocks: list[Block]) -> "_Layout":
+        lines = [line.strip(" \t\n") for _number, block in blocks for line in block] or [""]
+        separator = _TABS if 2 * sum("\t" in line for line in lines) > len(lines) else _SPACES
+        rows = list(map(separator.split, lines))
+        width = Counter(map(len, rows)).most_common(1)[0][0]
+        numbered = [row[0] for row in rows] == [each for _number, block in blocks for each in numbers(len(block))]
+        first = int(numbered and width > 2)
+        last = [row[-1] for row in rows if len(row) == width > 1 and row[-1] != BLANK]
+        outside = sum(tag.upper() == bio.OUTSIDE for tag in last)
+        tags = sum(map(bio.is_tag, last))
+        spans = bool(last) and 2 * tags >= len(last)
+        between = range(first + 2, width + 1 - spans)
+        names = [name or f"column{number}" for name, number in zip(chain(["pos", "chunk"], [""] * width), between, strict=False)]
+        return cls(separator, width, first, names, spans, bare=tags == outside < len(last))
+
+    def sentence(self, lines: list[str], number: int) -> Passage:
+        forms, *cells = self._columns(lines, number)[self.first :]
+        words = Words.spaced(forms)
+        markup = Markup({}, dict(zip(self.names, cells, strict=False)), {})
+        if self.spans and cells[-1].count(BLANK) < len(forms):
+            tags = [tag if bio.is_tag(tag) else "I-" + tag for tag in cells[-1]] if self.bare else cells[-1]
+            markup.spans["entities"] = bio.decode(tags, words, number, line_step=1)
+        return Passage(" ".join(forms), words, markup, line=number)
+
+    def _columns(self, lines: list[str], number: int) -> list[Sequence[str]]:
+        rows = [self.separator.split(line.strip(" \t\n")) for line in lines]
+        for offset, row in enumerate(rows):
+            if len(row) != self.width:
+                cause = _("Expected %(width)d columns as on the other lines, found %(count)d.")
+                raise InputError(cause % {"width": self.width, "count": len(row)}, number + offset)
+        return list(zip(*rows, strict=True))

@@ -1,0 +1,55 @@
+"""JSON Lines: one record on each line."""
+
+from collections.abc import Iterable, Iterator
+from typing import TextIO
+
+import msgspec
+
+from hakam_corpus.document import Document
+from hakam_corpus.errors import InputError
+from hakam_corpus.formats import records
+from hakam_corpus.formats.base import Format, Plan, Source
+from hakam_corpus.formats.records import Record
+from hakam_corpus.translation import gettext as _
+
+
+class JsonLines(Format):
+    name = "jsonl"
+    title = "JSON Lines"
+    extensions = (".jsonl", ".ndjson", ".json")
+
+    def recognises(self, head: list[str]) -> bool:
+        first = next(filter(None, head), "")
+        return first.startswith('{"') and first.endswith("}")
+
+    def read(self, source: Source) -> Iterator[Document]:
+        return records.to_documents(_records(source), source)
+
+    def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
+        for record in records.from_documents(documents):
+            line = msgspec.json.encode(record).decode()
+            # JSON allows these unescaped, but many programs take them for the end of a line.
+            out.write(line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n")
+
+
+def _records(source: Source) -> Iterator[tuple[int, Record]]:
+    text_key = ""
+    for number, line in enumerate(source.lines(), 1):
+        if line.isspace():
+            continue
+        try:
+            found = msgspec.json.decode(line, type=Record)
+        except (msgspec.DecodeError, RecursionError) as error:
+            cause = _("Each line must hold one JSON object, such as {\"text\": \"…\"} (%(why)s).")
+            raise InputError(cause % {"why": error}, number) from None
+        record = {key.lower() if key.lower() in ("id", "text", "tokens") else key: value for key, value in found.items()}
+        if not text_key:
+            tokens_only = "tokens" in record and not source.text_column
+            text_key = "text" if tokens_only else records.text_key(list(record), source.text_column, number)
+        if text_key not in record and "tokens" not in record:
+            raise InputError(_("This record has no “%(key)s”.") % {"key": text_key}, number)
+        if text_key != "text":
+            if "text" in record:
+                record["text_"] = record.pop("text")
+            record["text"] = record.pop(text_key, None)
+        yield number, record

@@ -1,0 +1,122 @@
+"""What a layer kind provides. Nothing outside a kind's module may depend on which kind it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from hakam_corpus.document import Passage, Shape
+from hakam_corpus.errors import AnswerError
+from hakam_corpus.translation import gettext as _
+
+if TYPE_CHECKING:
+    from hakam_scoring import Estimate
+
+# What an answer says, position by position. None says "nothing here"; a missing position says nothing at all.
+Claims = Mapping[Any, str | None]
+
+MOST_LABELS = 1000
+LONGEST_LABEL = 100
+
+
+@dataclass
+class Scheme:
+    """One layer's rules: its kind, its labels, and which of the kind's options are on."""
+
+    name: str
+    kind: "Kind"
+    labels: list[str]
+    options: set[str] = field(default_factory=set)
+
+    def check_label(self, label: object) -> str:
+        if not isinstance(label, str) or label not in self.labels:
+            cause = _("%(label)s is not a label of this layer. Its labels are: %(labels)s.")
+            raise AnswerError(cause % {"label": f"“{str(label)[:LONGEST_LABEL]}”", "labels": ", ".join(self.labels[:50])})
+        return label
+
+    def adopt(self, spelling: str) -> str:
+        """The label that a file means, whatever its letter case. One that the layer lacks is added."""
+        if spelling in self.labels:
+            return spelling
+        label = " ".join(spelling.split())
+        for known in self.labels:
+            if known.casefold() == label.casefold():
+                return known
+        if not 0 < len(label) <= LONGEST_LABEL:
+            raise AnswerError(_("A label needs 1 to %(most)d characters.") % {"most": LONGEST_LABEL})
+        if len(self.labels) >= MOST_LABELS:
+            raise AnswerError(_("A layer holds at most %(most)d labels. Is this the right column?") % {"most": MOST_LABELS})
+        self.labels.append(label)
+        return label
+
+
+class Tally:
+    """Collects, item by item, the measures that only one kind has."""
+
+    def add(self, claims: list[Claims]) -> None:
+        """Count one item, given each annotator's claims."""
+
+    def measures(self) -> dict[str, "Estimate"]:
+        return {}
+
+
+class Kind(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    editor: ClassVar[str]  # the static path of its editor module
+    shape: ClassVar[Shape]
+    options: ClassVar[dict[str, str]]  # name -> what turning it on allows
+    usual_names: ClassVar[tuple[str, ...]]  # what files call such a layer
+    headline: ClassVar[str] = "alpha_nominal"
+    unit: ClassVar[str]  # what its agreement counts, in the plural
+
+    @abstractmethod
+    def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
+        """The value in its one stored form, so that equal answers compare equal. It may be unfinished."""
+
+    @abstractmethod
+    def claims(self, value: Any) -> Claims:
+        """Break a valid value into claims."""
+
+    @abstractmethod
+    def rebuild(self, claims: Claims, scheme: Scheme) -> Any:
+        """The value that makes these claims."""
+
+    @abstractmethod
+    def read(self, passage: Passage, scheme: Scheme) -> Any:
+        """The value in a passage's markup, or None if it was not annotated. Widens the scheme to admit it."""
+
+    @abstractmethod
+    def write(self, value: Any, passage: Passage, scheme: Scheme) -> None:
+        """Put a value into a passage's markup."""
+
+    @abstractmethod
+    def extent(self, position: Any, passage: Passage) -> tuple[int, int] | None:
+        """The text that a position is about, or None for the whole item."""
+
+    def required(self, passage: Passage, scheme: Scheme) -> Mapping[Any, str]:
+        """The positions that a finished answer must speak of, each with a name for messages."""
+        return {}
+
+    def rivals(self, positions: Iterable[Any]) -> list[list[Any]]:
+        """Disputed positions in reading order, with those that must be decided together in one group."""
+        return [[position] for position in sorted(positions)]
+
+    def ratings(self, value: Any, passage: Passage) -> Mapping[Any, Hashable]:
+        """Unit -> category, for the measures of agreement on categories."""
+        return self.claims(value)
+
+    def tally(self) -> Tally:
+        return Tally()
+
+    def finish(self, value: Any, passage: Passage, scheme: Scheme, *, blanks: Collection[Any] | None = None) -> Any:
+        """A valid value that leaves nothing out. With `blanks`, "nothing here" is accepted and those may be missing."""
+        value = self.validate(value, passage, scheme)
+        if required := self.required(passage, scheme):
+            claims = self.claims(value)
+            if "optional" in scheme.options:
+                return self.rebuild({position: claims.get(position) for position in required}, scheme)
+            for position, name in required.items():
+                if claims.get(position) is None and (blanks is None or not (position in claims or position in blanks)):
+                    raise AnswerError(_("Choose a label for “%(name)s”.") % {"name": name})
+        return value

@@ -1,0 +1,1 @@
+"""The Django apps. `docs/architecture.md` gives their order."""
