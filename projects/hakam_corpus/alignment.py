@@ -16,9 +16,13 @@ def moved(source: Passage, target: Passage, names: set[str]) -> Markup:
         cause = _("The project has this text split into other words (%(words)s), so the tags do not fit it.")
         raise InputError(cause % {"words": " | ".join(target.words.forms[:40])}, source.line)
     if spans and source.text != target.text:
-        old, new = ([at for at, character in enumerate(each.text) if not character.isspace()] for each in (source, target))
+        old, new = (
+            [at for at, character in enumerate(each.text) if not character.isspace()] for each in (source, target)
+        )
         spans = {
-            name: [(new[bisect_left(old, start)], new[bisect_left(old, end) - 1] + 1, label) for start, end, label in found]
+            name: [
+                (new[bisect_left(old, start)], new[bisect_left(old, end) - 1] + 1, label) for start, end, label in found
+            ]
             for name, found in spans.items()
         }
     return Markup({name: value for name, value in markup.fields.items() if name in names}, columns, spans)

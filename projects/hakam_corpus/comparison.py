@@ -41,5 +41,7 @@ def compare(values: Sequence[Any], scheme: Scheme) -> Comparison:
             voters.setdefault(tuple(map(claims.get, group)), []).append(index)
         nothing = Option(dict.fromkeys(group), voters.pop((None,) * len(group), []))
         sides = sorted(voters, key=lambda side: (-len(voters[side]), repr(side)))
-        points.append(Point(group, [*(Option(dict(zip(group, side, strict=True)), voters[side]) for side in sides), nothing]))
+        points.append(
+            Point(group, [*(Option(dict(zip(group, side, strict=True)), voters[side]) for side in sides), nothing])
+        )
     return Comparison({position: answers[0].get(position) for position in positions - disputed}, points)

@@ -6,9 +6,7 @@ from pathlib import Path
 
 from hakam_corpus import formats
 from hakam_corpus.document import Document
-from hakam_corpus.errors import InputError
-from hakam_corpus.formats import FORMATS, Inventory, Plan, Source
-from hakam_corpus.translation import gettext as _
+from hakam_corpus.formats import Inventory, Plan, Source
 
 
 @dataclass
@@ -22,10 +20,7 @@ class Converted:
 def convert(source: Source | Path | str, output: Path | str, to: str = "", *, allow_loss: bool = False) -> Converted:
     """Raises `InputError` for a bad file and `LossError` where annotations would be lost; neither writes anything."""
     source = source if isinstance(source, Source) else Source(Path(source))
-    form = FORMATS[to] if to else formats.by_extension(str(output))
-    if form is None:
-        cause = _("The format is not clear from the name. Choose one of: %(names)s.") % {"names": ", ".join(FORMATS)}
-        raise InputError(cause, file=str(output))
+    form = formats.for_output(Path(output), to)
     inventory: Inventory = {}
     result = Converted(0, [], [], source.notes)
 

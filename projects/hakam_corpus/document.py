@@ -161,6 +161,21 @@ class Document(Struct, gc=False):
                     raise InputError(cause % {"text": self.text[start:end]}, sentence.line)
                 sentence.markup.spans[name].append((start - shift, end - shift, label))
 
+    def join_under(self, spans: Iterable[Span]) -> None:
+        """Make one sentence of those that a span of the whole document runs across."""
+        for start, end, _label in spans:
+            shifts = self._shifts()
+            inside = slice(bisect_right(shifts, start) - 1, bisect_right(shifts, end - 1))
+            first, *rest = self.sentences[inside]
+            if rest:
+                before, first.before = first.before, ""
+                one = Document([first, *rest], name=first.name).joined()
+                one.before, one.start = before, first.start
+                # Their heads and multiword tokens count words from each sentence's start, and no longer hold.
+                for name in ("head", "deprel", "deps"):
+                    one.markup.columns.pop(name, None)
+                self.sentences[inside] = [one]
+
     def _shifts(self) -> list[int]:
         shifts, offset = [], 0
         for sentence in self.sentences:

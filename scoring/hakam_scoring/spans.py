@@ -41,7 +41,9 @@ class SpanCounts:
 
 def _overlapping_pairs(first: set[Span], second: set[Span]) -> int:
     """The most pairs that use no span twice. Pairing the spans that end first leaves the most for the rest."""
-    waiting = sorted((end, start, label, side) for side, spans in enumerate((first, second)) for start, end, label in spans)
+    waiting = sorted(
+        (end, start, label, side) for side, spans in enumerate((first, second)) for start, end, label in spans
+    )
     pairs = 0
     while waiting:
         end, _, label, side = waiting.pop(0)

@@ -15,19 +15,25 @@ from hakam_corpus.formats.table import Csv, Tsv
 from hakam_corpus.formats.text import Text
 from hakam_corpus.translation import gettext as _
 
-__all__ = ["FORMATS", "Format", "Inventory", "Plan", "Source", "by_extension", "read", "recognise", "take_stock", "write"]
+__all__ = ["FORMATS", "Format", "Inventory", "Plan", "Source", "for_output", "read", "recognise", "take_stock", "write"]
 
-FORMATS: dict[str, Format] = {
-    each.name: each for each in (Conllu(), Conll2003(), JsonLines(), Csv(), Tsv(), Text())
-}
+FORMATS: dict[str, Format] = {each.name: each for each in (Conllu(), Conll2003(), JsonLines(), Csv(), Tsv(), Text())}
 
 # People save several formats under each of these, so the content is asked first.
 _LOOSE_EXTENSIONS = (".txt", ".tsv", ".conll")
 _OTHER_PROGRAMS = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf", ".zip", ".gz")
 
 
-def by_extension(name: str) -> Format | None:
+def _by_extension(name: str) -> Format | None:
     return next((each for each in FORMATS.values() if Path(name).suffix.lower() in each.extensions), None)
+
+
+def for_output(path: Path, name: str = "") -> Format:
+    """The named format, or the one that the path's extension stands for."""
+    if found := FORMATS[name] if name else _by_extension(path.name):
+        return found
+    cause = _("The format is not clear from the name. Choose one of: %(names)s.") % {"names": ", ".join(FORMATS)}
+    raise InputError(cause, file=str(path))
 
 
 def recognise(source: Source) -> Format:
@@ -37,7 +43,7 @@ def recognise(source: Source) -> Format:
     if suffix in _OTHER_PROGRAMS:
         cause = _("Hakam does not read %(suffix)s files. Unpack it, or save it as CSV or plain text in UTF-8.")
         raise InputError(cause % {"suffix": suffix}, file=source.name)
-    found = by_extension(source.name)
+    found = _by_extension(source.name)
     if found is None or suffix in _LOOSE_EXTENSIONS:
         try:
             head = [line.rstrip() for line in islice(source.lines(), 300)]

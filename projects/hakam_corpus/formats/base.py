@@ -95,7 +95,9 @@ def _check(text: str, lines: list[str], before: int, encoding: str) -> None:
             raise InputError(_("This line holds a NUL character, which is not text. Remove it."), number)
         raise _not_text(encoding, number)
     if lines and len(lines[-1]) > LONGEST_LINE:
-        raise InputError(_("A line may have at most %(most)d characters.") % {"most": LONGEST_LINE}, before + len(lines))
+        raise InputError(
+            _("A line may have at most %(most)d characters.") % {"most": LONGEST_LINE}, before + len(lines)
+        )
 
 
 def _not_text(encoding: str, line: int) -> InputError:

@@ -71,7 +71,10 @@ class Conll2003(Format):
             for sentence in document.sentences:
                 markup, blank = sentence.markup, [BLANK] * len(sentence.words.forms)
                 cells = [markup.columns.get(name, blank) for name in columns]
-                cells += [bio.encode(markup.spans[name], sentence, plan.lose) if name in markup.spans else blank for name in layers]
+                cells += [
+                    bio.encode(markup.spans[name], sentence, plan.lose) if name in markup.spans else blank
+                    for name in layers
+                ]
                 out.write("\n".join(map("\t".join, zip(sentence.words.forms, *cells, strict=True))) + "\n\n")
 
 
@@ -112,7 +115,10 @@ class _Layout:
         tags = sum(map(bio.is_tag, last))
         spans = bool(last) and 2 * tags >= len(last)
         between = range(first + 2, width + 1 - spans)
-        names = [name or f"column{number}" for name, number in zip(chain(["pos", "chunk"], [""] * width), between, strict=False)]
+        names = [
+            name or f"column{number}"
+            for name, number in zip(chain(["pos", "chunk"], [""] * width), between, strict=False)
+        ]
         return cls(separator, width, first, names, spans, bare=tags == outside < len(last))
 
     def sentence(self, lines: list[str], number: int) -> Passage:

@@ -151,7 +151,10 @@ def _misc(sentence: Passage, blank: list[str], plan: Plan) -> Sequence[str]:
     words, markup = sentence.words, sentence.markup
     misc = markup.columns.get("misc", blank)
     if misc is blank and markup.comments is None:
-        misc = [*(NO_SPACE if end == start else BLANK for end, start in zip(words.ends, words.starts[1:], strict=False)), BLANK]
+        misc = [
+            *(NO_SPACE if end == start else BLANK for end, start in zip(words.ends, words.starts[1:], strict=False)),
+            BLANK,
+        ]
     attributes = {name: cells for name, cells in markup.columns.items() if name not in COLUMNS}
     written = set(attributes)
     for name, spans in markup.spans.items():
@@ -165,6 +168,8 @@ def _misc(sentence: Passage, blank: list[str], plan: Plan) -> Sequence[str]:
         attributes |= {name: blank for name in (*plan.withheld, _ENTITY_ATTRIBUTE) if name not in written}
     for name, cells in attributes.items():
         if "|" in name + "".join(cells):
-            plan.lose(sentence, _("MISC cannot hold the | in “%(name)s”. Allowing loss writes / for it.") % {"name": name})
+            plan.lose(
+                sentence, _("MISC cannot hold the | in “%(name)s”. Allowing loss writes / for it.") % {"name": name}
+            )
         misc = _with_attribute(misc, name.replace("|", "/"), [cell.replace("|", "/") for cell in cells])
     return misc

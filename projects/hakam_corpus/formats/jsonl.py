@@ -40,9 +40,11 @@ def _records(source: Source) -> Iterator[tuple[int, Record]]:
         try:
             found = msgspec.json.decode(line, type=Record)
         except (msgspec.DecodeError, RecursionError) as error:
-            cause = _("Each line must hold one JSON object, such as {\"text\": \"…\"} (%(why)s).")
+            cause = _('Each line must hold one JSON object, such as {"text": "…"} (%(why)s).')
             raise InputError(cause % {"why": error}, number) from None
-        record = {key.lower() if key.lower() in ("id", "text", "tokens") else key: value for key, value in found.items()}
+        record = {
+            key.lower() if key.lower() in ("id", "text", "tokens") else key: value for key, value in found.items()
+        }
         if not text_key:
             tokens_only = "tokens" in record and not source.text_column
             text_key = "text" if tokens_only else records.text_key(list(record), source.text_column, number)

@@ -53,7 +53,9 @@ def to_documents(records: Iterator[tuple[int, Record]], source: Source) -> Itera
     """Records with one `document` join into it. The text is under `text`, and reserved keys are in small letters."""
     head = list(islice(records, 1000))
     # An empty list says nothing of its shape, so other records speak for it.
-    shapes = {key.casefold(): Shape.SPANS for _line, record in head for key, value in record.items() if _are_spans(value)}
+    shapes = {
+        key.casefold(): Shape.SPANS for _line, record in head for key, value in record.items() if _are_spans(value)
+    }
     shapes = dict.fromkeys(_SPAN_NAMES, Shape.SPANS) | shapes | {k.casefold(): v for k, v in source.expected.items()}
     waiting: Document | None = None
     empty = []
@@ -126,7 +128,9 @@ def _tokenised(record: Record, text: str | None, shapes: dict[str, Shape]) -> Pa
         text, words = " ".join(forms), Words.spaced(forms)
     elif offsets:
         bounds = _typed("offsets", offsets, list[tuple[_Offset, _Offset]])
-        ordered = all(a[1] <= b[0] or a == b for a, b in pairwise(bounds)) and all(a < b <= len(text) for a, b in bounds)
+        ordered = all(a[1] <= b[0] or a == b for a, b in pairwise(bounds)) and all(
+            a < b <= len(text) for a, b in bounds
+        )
         if len(bounds) != len(forms) or not ordered:
             raise InputError(_("“offsets” needs a start and an end inside the text for each token, in order."))
         words = Words(forms, [start for start, _end in bounds], [end for _start, end in bounds])
@@ -134,7 +138,10 @@ def _tokenised(record: Record, text: str | None, shapes: dict[str, Shape]) -> Pa
         words = found
     else:
         raise InputError(_("The tokens do not spell the text."))
-    comments, others = record.pop("comments", None), _typed("conllu_rows", record.pop("conllu_rows", None) or [], list[_Line])
+    comments, others = (
+        record.pop("comments", None),
+        _typed("conllu_rows", record.pop("conllu_rows", None) or [], list[_Line]),
+    )
     markup = _markup(record, text, words, shapes)
     if isinstance(comments, list) and all(isinstance(comment, str) and comment[:1] == "#" for comment in comments):
         markup.comments = _typed("comments", comments, list[_Line])
@@ -152,7 +159,9 @@ def _cut(whole: Passage, name: str, sizes: list[int]) -> Document:
     for first, last in pairwise(accumulate(sizes, initial=0)):
         start, end = max(done, words.starts[first]), words.ends[last - 1]
         starts, ends = ([offset - start for offset in each[first:last]] for each in (words.starts, words.ends))
-        sentences.append(Passage(whole.text[start:end], Words(words.forms[first:last], starts, ends), before=whole.text[done:start]))
+        sentences.append(
+            Passage(whole.text[start:end], Words(words.forms[first:last], starts, ends), before=whole.text[done:start])
+        )
         done = end
     document = Document(sentences, Boundary.ROW, name, after=whole.text[done:])
     document.spread(whole.markup)
@@ -184,7 +193,9 @@ def _markup(record: Record, text: str, words: Words | None, shapes: dict[str, Sh
             cause = _("“%(key)s” must hold a tag for each of the “tokens”, or spans with a start, an end and a label.")
             raise InputError(cause % {"key": key})
         elif _too_deep(value, _MOST_DEPTH):
-            raise InputError(_("“%(key)s” is nested more than %(most)d levels deep.") % {"key": key, "most": _MOST_DEPTH})
+            raise InputError(
+                _("“%(key)s” is nested more than %(most)d levels deep.") % {"key": key, "most": _MOST_DEPTH}
+            )
         else:
             markup.fields[key] = value
     return markup
@@ -196,16 +207,24 @@ def _too_deep(value: Any, levels: int) -> bool:
 
 
 def _is_column(value: Any, words: Words) -> bool:
-    return isinstance(value, list) and len(value) == len(words.forms) and not any(isinstance(cell, list | dict) for cell in value)
+    return (
+        isinstance(value, list)
+        and len(value) == len(words.forms)
+        and not any(isinstance(cell, list | dict) for cell in value)
+    )
 
 
 def _spans(key: str, value: list[Any], text: str) -> list[Span]:
-    named = [dict(zip(("start", "end", "label"), each, strict=False)) if isinstance(each, list) else each for each in value]
+    named = [
+        dict(zip(("start", "end", "label"), each, strict=False)) if isinstance(each, list) else each for each in value
+    ]
     spans = set()
     for span in _typed(key, named, list[_NamedSpan]):
         start, end = trimmed(text, span.start, span.end)
         if span.end > len(text) or start >= end:
-            cause = _("The span from %(start)d to %(end)d in “%(key)s” covers nothing in a text of %(length)d characters.")
+            cause = _(
+                "The span from %(start)d to %(end)d in “%(key)s” covers nothing in a text of %(length)d characters."
+            )
             raise InputError(cause % {"start": span.start, "end": span.end, "key": key, "length": len(text)})
         spans.add((start, end, span.label))
     return outer_first(spans)

@@ -74,9 +74,13 @@ class _Header:
     names: list[str]
 
 
-def _rows(lines: Iterable[str], separator: str, quoting: Literal[0, 3], skip: int = 0) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    lines: Iterable[str], separator: str, quoting: Literal[0, 3], skip: int = 0
+) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with the line on which it starts."""
-    reader = csv.reader(islice(lines, skip, None), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        islice(lines, skip, None), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+    )
     line = skip + 1
     try:
         for row in reader:
@@ -84,7 +88,9 @@ def _rows(lines: Iterable[str], separator: str, quoting: Literal[0, 3], skip: in
                 yield line, row
             line = skip + reader.line_num + 1
     except csv.Error as error:
-        cause = _("The quotation marks in this row do not pair up (%(why)s). Inside a quoted cell, write each one twice.")
+        cause = _(
+            "The quotation marks in this row do not pair up (%(why)s). Inside a quoted cell, write each one twice."
+        )
         raise InputError(cause % {"why": error}, line) from None
 
 
@@ -95,12 +101,17 @@ def _find_header(source: Source, separators: str) -> _Header:
     for separator in separators:
         for number, line in enumerate(head, 1):
             with suppress(csv.Error):
-                names = [_original(cell.strip()) for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+                names = [
+                    _original(cell.strip())
+                    for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+                ]
                 if any(names):
                     candidates.append(_Header(separator, number, names))
     if not candidates:
         raise InputError(_("The file is empty."))
-    wanted = [source.text_column.strip().casefold()] if source.text_column else records.TEXT_NAMES + records.OTHER_TEXT_NAMES
+    wanted = (
+        [source.text_column.strip().casefold()] if source.text_column else records.TEXT_NAMES + records.OTHER_TEXT_NAMES
+    )
     named = [each for each in candidates if any(name.casefold() in wanted for name in each.names)]
     header = min(named or candidates, key=lambda each: (each.line, -len(each.names)))
     # A title may be the word "Text", but it is narrower than the header below it.
@@ -138,7 +149,9 @@ def _records(source: Source, header: _Header) -> Iterator[tuple[int, Record]]:
     keys = _keys(header, source)
     for line, row in _rows(source.lines(newline=""), header.separator, _quoting(source, header), header.line):
         if "".join(row[len(keys) :]).strip():
-            cause = _("This row has %(count)d cells and the header has %(width)d. Quote a text that holds the separator.")
+            cause = _(
+                "This row has %(count)d cells and the header has %(width)d. Quote a text that holds the separator."
+            )
             raise InputError(cause % {"count": len(row), "width": len(keys)}, line)
         cells = {key: _original(cell) for key, cell in zip(keys, row, strict=False) if cell.strip()}
         text = cells.pop("text", "")

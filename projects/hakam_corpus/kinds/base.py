@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from hakam_corpus.document import Passage, Shape
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.translation import gettext as _
+from hakam_corpus.translation import gettext_noop
 
 if TYPE_CHECKING:
     from hakam_scoring import Estimate
@@ -31,7 +32,9 @@ class Scheme:
     def check_label(self, label: object) -> str:
         if not isinstance(label, str) or label not in self.labels:
             cause = _("%(label)s is not a label of this layer. Its labels are: %(labels)s.")
-            raise AnswerError(cause % {"label": f"“{str(label)[:LONGEST_LABEL]}”", "labels": ", ".join(self.labels[:50])})
+            raise AnswerError(
+                cause % {"label": f"“{str(label)[:LONGEST_LABEL]}”", "labels": ", ".join(self.labels[:50])}
+            )
         return label
 
     def adopt(self, spelling: str) -> str:
@@ -45,7 +48,9 @@ class Scheme:
         if not 0 < len(label) <= LONGEST_LABEL:
             raise AnswerError(_("A label needs 1 to %(most)d characters.") % {"most": LONGEST_LABEL})
         if len(self.labels) >= MOST_LABELS:
-            raise AnswerError(_("A layer holds at most %(most)d labels. Is this the right column?") % {"most": MOST_LABELS})
+            raise AnswerError(
+                _("A layer holds at most %(most)d labels. Is this the right column?") % {"most": MOST_LABELS}
+            )
         self.labels.append(label)
         return label
 
@@ -68,7 +73,6 @@ class Kind(ABC):
     options: ClassVar[dict[str, str]]  # name -> what turning it on allows
     usual_names: ClassVar[tuple[str, ...]]  # what files call such a layer
     headline: ClassVar[str] = "alpha_nominal"
-    unit: ClassVar[str]  # what its agreement counts, in the plural
 
     @abstractmethod
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
@@ -108,6 +112,10 @@ class Kind(ABC):
 
     def tally(self) -> Tally:
         return Tally()
+
+    def counted(self, measure: str) -> str:
+        """What a measure's count counts, in the plural."""
+        return gettext_noop("words")
 
     def finish(self, value: Any, passage: Passage, scheme: Scheme, *, blanks: Collection[Any] | None = None) -> Any:
         """A valid value that leaves nothing out. With `blanks`, "nothing here" is accepted and those may be missing."""

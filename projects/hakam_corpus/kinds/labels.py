@@ -23,7 +23,6 @@ class Labels(Kind):
         "optional": gettext_noop("An item may have no label"),
     }
     usual_names = ("label", "labels", "class", "category", "yorliq", "метка")
-    unit = gettext_noop("items")
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         if "multiple" not in scheme.options:
@@ -43,6 +42,9 @@ class Labels(Kind):
 
     def ratings(self, value: Any, passage: Passage) -> Mapping[Any, Hashable]:
         return {WHOLE: tuple(value) if isinstance(value, list) else value}
+
+    def counted(self, measure: str) -> str:
+        return gettext_noop("items")
 
     def extent(self, position: Any, passage: Passage) -> None:
         return None

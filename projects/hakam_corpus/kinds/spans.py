@@ -33,7 +33,6 @@ class Spans(Kind):
     }
     usual_names = ("entities", "spans", "ner", "label", "labels")
     headline = "span_f1"
-    unit = gettext_noop("words")
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         if not isinstance(value, list) or len(value) > MOST_SPANS:
@@ -74,6 +73,9 @@ class Spans(Kind):
 
     def tally(self) -> Tally:
         return _SpanTally()
+
+    def counted(self, measure: str) -> str:
+        return gettext_noop("spans") if measure.startswith("span_") else super().counted(measure)
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         found = passage.markup.spans.get(scheme.name)

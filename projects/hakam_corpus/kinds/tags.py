@@ -17,7 +17,6 @@ class Tags(Kind):
     shape = Shape.COLUMN
     options = {"optional": gettext_noop("Words may be left without a tag")}
     usual_names = ("pos", "pos_tags", "tag", "tags")
-    unit = gettext_noop("words")
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         ids = list(map(str, passage.words.ids))

@@ -1,0 +1,3 @@
+from hakam.cli import main
+
+main(prog_name="hakam")

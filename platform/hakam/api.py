@@ -1,0 +1,38 @@
+"""What all API calls share: reading JSON, and turning a refusal into a response."""
+
+from collections.abc import Mapping
+from typing import IO, Any
+
+import msgspec
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.http import Http404
+from django.utils.translation import gettext as _
+from rest_framework import exceptions, parsers, views
+from rest_framework.response import Response
+
+from hakam_projects.refusals import Conflict
+
+
+class JSONParser(parsers.JSONParser):
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        body = stream.read(most + 1)
+        if len(body) > most:
+            raise exceptions.ParseError(_("A request may have at most %(most)d bytes.") % {"most": most})
+        try:
+            return msgspec.json.decode(body)
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
+            raise exceptions.ParseError(_("The body is not valid JSON: %(why)s") % {"why": error}) from None
+
+
+def refusal(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, ValidationError):
+        return Response(
+            error.message_dict if hasattr(error, "error_dict") else {"detail": " ".join(error.messages)}, status=400
+        )
+    if isinstance(error, Conflict):
+        return Response({"detail": str(error)}, status=409)
+    return views.exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)

@@ -1,0 +1,41 @@
+"""Options that several commands take."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hakam.cli.output import BadInput
+
+
+class FormatName(click.ParamType):
+    """Asks the formats only when one is named."""
+
+    name = "format"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from hakam_corpus.formats import FORMATS
+
+        return str(value and click.Choice(list(FORMATS), case_sensitive=False).convert(value, param, ctx))
+
+
+def pairs(given: Iterable[str]) -> dict[str, str]:
+    found = {}
+    for pair in given:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise BadInput(f"Expected KEY=VALUE, not “{pair}”.")
+        found[key.strip()] = value.strip()
+    return found
+
+
+FORMAT_NAMES = "conllu, conll2003, jsonl, csv, tsv or text"
+INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
+
+encoding = click.option("--encoding", default="", help="Such as utf-16 or cp1251. [default: utf-8]")
+text_column = click.option("--text-column", default="", metavar="NAME", help="The column or key that holds the text.")
+allow_loss = click.option(
+    "--allow-loss", is_flag=True, help="Write even if the format cannot hold some annotations, and list them."
+)

@@ -1,0 +1,183 @@
+"""Creating, changing and counting projects."""
+
+import json
+
+import click
+
+from hakam.cli import database, options
+from hakam.cli.output import BadInput, note
+from hakam.cli.serving import offer_setup
+
+ROLES = click.Choice(["annotator", "adjudicator", "lead"], case_sensitive=False)
+SETTINGS: dict[str, click.ParamType] = {
+    "overlap": click.INT,
+    "name": click.STRING,
+    "language": click.STRING,
+    "self_adjudication": click.BOOL,
+    "archived": click.BOOL,
+    "guidelines": click.File(encoding="utf-8-sig"),
+}
+
+
+@click.command()
+def demo() -> None:
+    """Make small Uzbek and English projects with simulated annotators."""
+    with database.opened():
+        from hakam_projects.accounts.models import User
+        from hakam_projects.workspace import demo
+
+        for each in demo.create(list(User.objects.filter(is_superuser=True))):
+            click.echo(each.slug)
+        note("Their text and labels are model-made. To look around, run: hakam serve")
+        offer_setup()
+
+
+@click.group()
+def project() -> None:
+    """Create and change projects."""
+
+
+@project.command()
+@click.argument("slug")
+@click.option("--template", required=True, metavar="NAME", help="sentiment, ner or pos.")
+@click.option("--overlap", default=2, show_default=True, help="Annotators per item.")
+@click.option("--name", default="", help="[default: SLUG]")
+@click.option("--language", default="", metavar="CODE", help="That of the texts, such as uz.")
+def create(slug: str, template: str, overlap: int, name: str, language: str) -> None:
+    """Create a project from a template."""
+    with database.opened():
+        from hakam_projects.projects import presets
+
+        if template not in presets.PRESETS:
+            raise BadInput(f"There is no template “{template}”. The templates are: {', '.join(presets.PRESETS)}.")
+        made = presets.create_project(template, lead=None, overlap=overlap, slug=slug, name=name, language=language)
+        note(f"Created {made.slug}. Add text with: hakam import {made.slug} FILE")
+
+
+@project.command("list")
+def list_() -> None:
+    """Print each project's slug and name."""
+    with database.opened():
+        from hakam_projects.projects.models import Project
+
+        for each in Project.objects.filter(deleted=False).order_by("slug"):
+            click.echo(f"{each.slug}\t{each.name}")
+
+
+@project.command()
+@click.argument("slug")
+@click.argument("name")
+@click.option("--role", "roles", required=True, multiple=True, type=ROLES)
+@click.option("--remove", is_flag=True, help="Take the role away. The person's answers stay.")
+def member(slug: str, name: str, roles: tuple[str, ...], remove: bool) -> None:
+    """Give an account a role in a project."""
+    with database.opened():
+        from hakam_projects.projects import members
+        from hakam_projects.projects.models import Role
+
+        found = database.find_project(slug)
+        if not remove:
+            *_earlier, person = [members.add(found, name, Role(role)) for role in roles]
+        elif known := members.find(found, name):
+            person = members.set_roles(known, set(known.roles).difference(roles))
+        else:
+            raise BadInput(f"Nobody in {slug} is named “{name}”.")
+        note(f"{person.name} in {slug}: {', '.join(person.roles) or 'no role'}.")
+
+
+@project.command()
+@click.argument("slug")
+@click.option("--role", type=ROLES, default="annotator", show_default=True)
+def invite(slug: str, role: str) -> None:
+    """Print an invitation link."""
+    with database.opened():
+        from django.urls import reverse
+
+        from hakam import home
+        from hakam_projects.projects import members
+        from hakam_projects.projects.models import Role
+
+        click.echo(
+            home.address() + reverse("join", args=[members.invite(database.find_project(slug), Role(role)).secret])
+        )
+
+
+@project.command("set", epilog=f"Keys: {', '.join(SETTINGS)}. The value of guidelines is a Markdown file.")
+@click.argument("slug")
+@click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
+@click.option("--task", metavar="NAME", help="Change the overlap of this task only.")
+@click.pass_context
+def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str | None) -> None:
+    """Change a project's settings."""
+    given = options.pairs(settings)
+    if unknown := given.keys() - SETTINGS.keys():
+        raise BadInput(f"There is no setting “{min(unknown)}”. The settings are: {', '.join(SETTINGS)}.")
+    values = {key: SETTINGS[key].convert(value, click.Argument([key]), context) for key, value in given.items()}
+    with database.opened():
+        from django.db import transaction
+
+        from hakam_projects.guidelines import versions
+        from hakam_projects.projects import corpus
+        from hakam_projects.quality import progress
+        from hakam_projects.workspace import scheme
+
+        found = database.find_project(slug)
+        tasks = [each for each in found.tasks.all() if task in (None, each.name)]
+        if not tasks:
+            raise BadInput(f"There is no task “{task}”. The tasks are: {', '.join(map(str, found.tasks.all()))}.")
+        with transaction.atomic():
+            corpus.lock(found)
+            overlap, guidelines = values.pop("overlap", None), values.pop("guidelines", None)
+            for each in tasks if overlap is not None else []:
+                scheme.save_task(found, each, overlap=overlap)
+            if guidelines:
+                try:
+                    versions.publish(found, guidelines.read(), None)
+                except UnicodeError:
+                    raise BadInput(f"{guidelines.name} is not UTF-8 text.") from None
+            for key, value in values.items():
+                setattr(found, key, value)
+            found.full_clean()
+            found.save()
+        progress.refresh(found)
+
+
+@project.command()
+@click.argument("slug")
+@click.option("--json", "as_json", is_flag=True)
+def status(slug: str, as_json: bool) -> None:
+    """Count items, annotations, gold and disputes."""
+    with database.opened():
+        from hakam_projects.quality import progress
+
+        counts = progress.refresh(database.find_project(slug)).progress
+        if as_json:
+            click.echo(json.dumps({name: counts[name] for name in (*progress.COUNTS, "tasks")}))
+        else:
+            click.echo("\n".join(f"{name:<12}{counts[name]:>10}" for name in progress.COUNTS))
+
+
+@project.command()
+@click.argument("slug")
+@click.option("--json", "as_json", is_flag=True)
+def agreement(slug: str, as_json: bool) -> None:
+    """Measure each layer's agreement, with 95% intervals."""
+    with database.opened():
+        from hakam_projects.quality import agreement, progress
+
+        found = database.find_project(slug)
+        progress.refresh(found)
+        layers = agreement.measure(found)
+    if as_json:
+        click.echo(json.dumps({"layers": layers}))
+        return
+    for layer, result in layers.items():
+        click.echo(f"{layer}: {result['items']} shared items, {result['annotators']} annotators")
+        for name, figure in result["measures"].items():
+            interval = "" if figure["low"] is None else "  ({low:.3f} to {high:.3f})".format_map(figure)
+            shown = (
+                f"undefined: {figure['reason']}"
+                if figure["reason"]
+                else f"{figure['value']:.3f}{interval}  n={figure['count']}"
+            )
+            click.echo(f"  {name:<20}{shown}")

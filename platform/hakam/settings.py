@@ -1,0 +1,179 @@
+"""Django's settings. The environment changes them; `docs/running.md` lists the variables."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from environ import Env
+
+from hakam import home
+
+env = Env()
+PACKAGE = Path(__file__).parent
+HAKAM_HOME = home.folder()
+HAKAM_URL = env.str("HAKAM_URL", "").rstrip("/")
+REDIS_URL = env.str("REDIS_URL", "")
+
+DEBUG = env.bool("HAKAM_DEBUG", False)
+SECRET_KEY = env.str("HAKAM_SECRET_KEY", "") or home.secret_key()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("HAKAM_ALLOWED_HOSTS", default=[])]
+if HAKAM_URL:
+    ALLOWED_HOSTS.append(urlsplit(HAKAM_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [HAKAM_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HAKAM_URL.startswith("https:")
+
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db_url("DATABASE_URL")}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": home.database_file(),
+            # Without all three, writers fail instead of waiting their turn.
+            "OPTIONS": {
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+            },
+        }
+    }
+DATABASES["default"]["CONN_MAX_AGE"] = 600
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "hakam",
+    "hakam_projects.accounts",
+    "hakam_projects.jobs",
+    "hakam_projects.projects",
+    "hakam_projects.guidelines",
+    "hakam_projects.annotation",
+    "hakam_projects.adjudication",
+    "hakam_projects.quality",
+    "hakam_projects.exchange",
+    "hakam_projects.workspace",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "hakam.urls"
+WSGI_APPLICATION = "hakam.wsgi.application"
+FORM_RENDERER = "hakam.forms.Renderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # The wheel has the templates inside the package, and a checkout has them at its top.
+        "DIRS": [PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parents[1] / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "hakam_projects.projects.access.context",
+            ],
+        },
+    }
+]
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
+
+LANGUAGE_CODE = "en"
+TIME_ZONE = env.str("HAKAM_TIME_ZONE", "UTC")
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # so that an installation needs no collectstatic
+MEDIA_ROOT = HAKAM_HOME / "files"
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": HAKAM_HOME / "cache"}
+}
+
+HAKAM_LARGEST_UPLOAD = 2 * 1024**3
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024**2  # any other request
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "hakam_projects.accounts.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["hakam.api.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "hakam.api.refusal",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Hakam",
+    "DESCRIPTION": "Send `Authorization: Token …`. Offsets count code points, and the end is exclusive.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "ENUM_NAME_OVERRIDES": {
+        "RoleEnum": "hakam_projects.projects.models.ROLE_CHOICES",
+        "ImportFormatEnum": "hakam_projects.exchange.forms.IMPORT_FORMATS",
+        "ExportFormatEnum": "hakam_projects.exchange.forms.EXPORT_FORMATS",
+        "AssignmentStateEnum": "hakam_projects.annotation.models.Assignment.State",
+        "ItemStateEnum": "hakam_projects.annotation.models.Item.State",
+        "TransferStateEnum": "hakam_projects.exchange.models.Transfer.State",
+    },
+}
+
+# A job's kind -> the function that takes its subject's id and a progress callback. Each is safe to run twice.
+HAKAM_JOBS = {
+    "refresh": "hakam_projects.quality.progress.refresh_job",
+    "agreement": "hakam_projects.quality.agreement.agreement_job",
+    "import": "hakam_projects.exchange.transfers.import_job",
+    "export": "hakam_projects.exchange.transfers.export_job",
+    "removal": "hakam_projects.workspace.removal.removal_job",
+}
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "hakam.sweep", "schedule": 5, "options": {"expires": 5}}}
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # A refused request is ordinary, and its path may hold a secret link.
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+}

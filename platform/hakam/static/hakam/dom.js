@@ -1,0 +1,48 @@
+// Making and finding elements. Text is only ever added as text.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {HTMLElement} [Found=HTMLButtonElement]
+ * @param {string} selector
+ */
+export function find(selector) {
+  return /** @type {Found} */ (document.querySelector(selector));
+}
+
+/**
+ * A click does not take the focus, so that Enter goes on meaning "submit".
+ * @template {HTMLElement} Button
+ * @param {Button} button
+ * @param {() => void} action
+ */
+export function onClick(button, action) {
+  button.addEventListener("mousedown", (event) => event.preventDefault());
+  button.addEventListener("click", () => action());
+  return button;
+}
+
+/**
+ * @template {HTMLElement} Coloured
+ * @param {Coloured} element
+ * @param {Layer} layer
+ * @param {string} label
+ */
+export function coloured(element, layer, label) {
+  element.style.setProperty("--colour", layer.labels.find(({ name }) => name === label)?.colour ?? "gray");
+  return element;
+}
+
+/** @param {unknown} first @param {unknown} second */
+export const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);

@@ -1,0 +1,55 @@
+// One label for the whole item, or several.
+
+import { make } from "../dom.js";
+
+export const onText = false;
+
+/** @type {EditorModule["empty"]} */
+export const empty = (layer) => (layer.options.includes("multiple") ? [] : null);
+
+/** @type {EditorModule["keys"]} */
+export const keys = () => [["⌫", gettext("Take the label away")]];
+
+/** @param {string | string[] | null} value */
+const listed = (value) => [value ?? []].flat();
+
+/** @type {EditorModule["create"]} */
+export function create({ host, layer, item, textShown, change }) {
+  const multiple = layer.options.includes("multiple");
+  /** @type {string[]} */
+  let chosen = [];
+  if (!textShown) host.append(make("p", { class: "text", dir: "auto" }, item.text));
+
+  /** @param {string | null} label */
+  function apply(label) {
+    if (!multiple) change(label);
+    else if (label === null) change([]);
+    else change(chosen.includes(label) ? chosen.filter((other) => other !== label) : [...chosen, label].sort());
+  }
+
+  return {
+    apply,
+    show: (value) => void (chosen = listed(value)),
+    press(key) {
+      const clears = key === "Backspace" || key === "Delete";
+      if (clears) apply(null);
+      return clears;
+    },
+    here: () => ({ labels: chosen, words: "" }),
+    unfinished: () => (multiple || chosen.length || layer.options.includes("optional") ? "" : gettext("Choose a label first.")),
+    focus() {},
+    mark() {},
+  };
+}
+
+/** @param {Point} point */
+const contested = (point) => point.options.flatMap(({ value }) => listed(value));
+
+/** @type {EditorModule["part"]} */
+export const part = (value, point) => (Array.isArray(value) ? value.filter((label) => contested(point).includes(label)) : value);
+
+/** @type {EditorModule["settle"]} */
+export function settle(value, point, option) {
+  if (!Array.isArray(value)) return option.value;
+  return [...value.filter((label) => !contested(point).includes(label)), ...option.value].sort();
+}

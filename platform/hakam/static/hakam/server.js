@@ -1,0 +1,89 @@
+// Talking to the API. Requests go one at a time and in order, and each is repeated until the server answers.
+
+import { find } from "./dom.js";
+
+/** @type {Setup} */
+export const setup = JSON.parse(find("#setup").textContent ?? "");
+
+const TIMEOUT = 70_000;
+/** @type {Promise<unknown>} */
+let line = Promise.resolve();
+let saving = 0;
+let unreachable = false;
+let refused = false;
+
+function showStatus() {
+  const status = find("#status");
+  const failed = refused || (unreachable && saving > 0);
+  status.dataset.state = failed || unreachable ? "failed" : saving ? "saving" : "saved";
+  if (failed) status.textContent = gettext("Not saved");
+  else if (unreachable) status.textContent = gettext("No connection");
+  else status.textContent = saving ? gettext("Saving…") : gettext("Saved");
+}
+showStatus();
+
+/** Shows "Saving…" until the returned function is called. */
+export function unsaved() {
+  saving += 1;
+  showStatus();
+  return () => {
+    saving -= 1;
+    showStatus();
+  };
+}
+
+/** @param {boolean} value whether the server has refused what is on screen */
+export function setRefused(value) {
+  refused = value;
+  showStatus();
+}
+
+/**
+ * Run after all earlier work has finished.
+ * @template T
+ * @param {() => Promise<T>} work
+ */
+export function inTurn(work) {
+  const result = line.then(work);
+  line = result.catch(() => {});
+  return result;
+}
+
+/**
+ * Every call is safe to repeat: a save names the revision that it builds on.
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<Reply>}
+ */
+export async function call(method, path, body) {
+  for (let wait = 500; ; wait = Math.min(wait * 2, 5000)) {
+    try {
+      const response = await fetch(`/api/v1/${path}`, {
+        method,
+        body: body && JSON.stringify(body),
+        // Signing in again in another tab changes the token.
+        headers: { "Content-Type": "application/json", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? setup.csrf },
+        signal: AbortSignal.timeout(TIMEOUT),
+      });
+      if (response.status < 500) {
+        const json = response.headers.get("Content-Type")?.includes("json");
+        const reply = { status: response.status, body: json ? await response.json() : null, headers: response.headers };
+        unreachable = false;
+        showStatus();
+        return reply;
+      }
+    } catch {
+      // The network is down or the server is restarting.
+    }
+    unreachable = true;
+    showStatus();
+    await new Promise((resume) => setTimeout(resume, wait));
+  }
+}
+
+/** Why the server said no. @param {Reply} reply */
+export function cause({ status, body }) {
+  if (status === 401) return gettext("You have been signed out. Sign in again; your input is kept in this browser.");
+  return Object.values(body ?? {}).flat().join(" ") || gettext("The server refused this.");
+}

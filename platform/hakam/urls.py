@@ -1,0 +1,39 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+from django.views.decorators.cache import cache_control
+from django.views.i18n import JavaScriptCatalog
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from hakam_projects.accounts import urls as accounts
+from hakam_projects.adjudication import urls as adjudication
+from hakam_projects.annotation import urls as annotation
+from hakam_projects.exchange import urls as exchange
+from hakam_projects.guidelines import urls as guidelines
+from hakam_projects.projects import urls as projects
+from hakam_projects.quality import urls as quality
+from hakam_projects.workspace import urls as workspace
+
+calls = [
+    *annotation.calls,
+    *adjudication.calls,
+    *workspace.calls,
+    *projects.calls,
+    *guidelines.calls,
+    *quality.calls,
+    *exchange.calls,
+    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+]
+catalog = cache_control(private=True, max_age=600)(JavaScriptCatalog.as_view(packages=["hakam"]))
+
+urlpatterns = [
+    path("api/v1/", include(calls)),
+    path("translations.js", login_not_required(catalog), name="translations"),
+    *workspace.pages,
+    *annotation.pages,
+    *adjudication.pages,
+    *projects.pages,
+    *guidelines.pages,
+    *exchange.pages,
+    *accounts.pages,
+]

@@ -1,0 +1,21 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+
+class User(AbstractUser):
+    """An administrator is a superuser, and may act as a lead of every project."""
+
+    can_lead = models.BooleanField(default=False, help_text="May create projects.")
+
+    @property
+    def may_create_projects(self) -> bool:
+        return self.can_lead or self.is_superuser
+
+
+class Token(models.Model):
+    """An API token. Only its hash is kept."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    hint = models.CharField(max_length=6)
+    created_at = models.DateTimeField(auto_now_add=True)

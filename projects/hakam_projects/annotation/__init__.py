@@ -1,0 +1,1 @@
+"""Items, leases on them, and the answers that people give."""

@@ -1,0 +1,118 @@
+"""Drafts, submissions and skips. Each carries the revision that it builds on."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from hakam_corpus.errors import AnswerError
+from hakam_corpus.kinds import Scheme
+from hakam_projects.annotation import items, leases
+from hakam_projects.annotation.models import Annotation, Assignment, Item
+from hakam_projects.database import pack, query, timestamp
+from hakam_projects.jobs.queue import enqueue
+from hakam_projects.projects.models import Layer
+from hakam_projects.refusals import Conflict
+
+Answer = dict[str, Any]
+
+REFRESH_DELAY = 1  # seconds, so that a burst of submissions causes one refresh
+
+
+def check(
+    answer: Answer, schemes: Sequence[Scheme], rule: Callable[[Scheme, Any], Any], *, whole: bool = True
+) -> Answer:
+    """The answer with `rule` applied to each layer's value. Raises an error that names every field at fault."""
+    names = [scheme.name for scheme in schemes]
+    unknown = _("This task has no such layer. Its layers are: %(names)s.") if answer.keys() - names else ""
+    errors = {f"answer.{name[:60]}": unknown % {"names": ", ".join(names)} for name in answer if name not in names}
+    result = {}
+    for scheme in schemes:
+        try:
+            if scheme.name in answer:
+                result[scheme.name] = rule(scheme, answer[scheme.name])
+            elif whole:
+                raise AnswerError(_("This layer needs an answer."))
+        except AnswerError as error:
+            errors[f"answer.{scheme.name}"] = str(error)
+    if errors:
+        raise ValidationError(errors)
+    return result
+
+
+def _schemes(assignment: Assignment) -> list[Scheme]:
+    return [layer.scheme() for layer in Layer.objects.filter(task=assignment.item.task_id)]
+
+
+def _stale() -> Conflict:
+    return Conflict(_("This item has been saved from somewhere else since you opened it."))
+
+
+def current() -> QuerySet[Annotation]:
+    """The latest revision of each submitted answer."""
+    return Annotation.objects.filter(revision=F("assignment__revision"))
+
+
+def latest(assignments: Sequence[Assignment]) -> dict[int, Answer]:
+    return dict(current().filter(assignment__in=assignments).values_list("assignment", "answer"))
+
+
+def save_draft(assignment: Assignment, revision: int, answer: Answer) -> None:
+    """A draft may be unfinished, counts for nothing, and renews the lease."""
+    text = items.passage(assignment.item)
+    draft = check(
+        answer, _schemes(assignment), lambda scheme, value: scheme.kind.validate(value, text, scheme), whole=False
+    )
+    unchanged = Assignment.objects.filter(pk=assignment.pk, revision=revision)
+    if not unchanged.update(draft=draft, expires_at=timezone.now() + leases.LEASE):
+        raise _stale()
+
+
+def submit(assignment: Assignment, revision: int, answer: Answer) -> int:
+    """Commit the answer as the next revision, and return that. A repeat of the same request saves nothing."""
+    text = items.passage(assignment.item)
+    answer = check(answer, _schemes(assignment), lambda scheme, value: scheme.kind.finish(value, text, scheme))
+    values = {"id": assignment.pk, "item": assignment.item_id, "revision": revision, "answer": pack(answer)}
+    values |= {"project": assignment.member.project_id, "now": timestamp(timezone.now())}
+    with transaction.atomic():
+        query("UPDATE annotation_item SET pending = true, version = version + 1 WHERE id = %(item)s", values)
+        advance = """UPDATE annotation_assignment SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = ''
+                     WHERE id = %(id)s AND revision = %(revision)s AND state IN ('held', 'submitted') RETURNING id"""
+        if not query(advance, values):
+            assignment.refresh_from_db(fields=["state", "revision"])
+            if assignment.revision == revision + 1 and latest([assignment])[assignment.pk] == answer:
+                transaction.set_rollback(True)
+                return assignment.revision
+            if assignment.revision != revision:
+                raise _stale()
+            _take_seat_again(assignment)
+            query(advance, values)
+        query(
+            """INSERT INTO annotation_annotation (assignment_id, revision, answer, source, created_at, guideline_version)
+               SELECT %(id)s, %(revision)s + 1, %(answer)s, 'typed', %(now)s, coalesce(max(version), 0)
+               FROM guidelines_guideline WHERE project_id = %(project)s""",
+            values,
+        )
+    enqueue("refresh", assignment.member.project_id, REFRESH_DELAY)
+    return revision + 1
+
+
+def _take_seat_again(assignment: Assignment) -> None:
+    if not Item.objects.filter(pk=assignment.item_id, free__gt=0).update(free=F("free") - 1):
+        raise Conflict(_("This item was given to someone else while you were away, and needs no more answers."))
+    Assignment.objects.filter(pk=assignment.pk).update(state=Assignment.State.HELD)
+
+
+def skip(assignment: Assignment, reason: str) -> None:
+    """Hand the item to someone else. The leads see the reason."""
+    with transaction.atomic():
+        item = Item.objects.filter(pk__in=items.lock([assignment.item_id]))
+        unanswered = Assignment.objects.filter(pk=assignment.pk, revision=0)
+        if not unanswered.update(state=Assignment.State.SKIPPED, skip_reason=reason):
+            raise Conflict(_("You have already answered this item. You can change your answer, but not skip it."))
+        items.reseat(item, returned=True)
+    enqueue("refresh", assignment.member.project_id, REFRESH_DELAY)

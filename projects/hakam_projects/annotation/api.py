@@ -1,0 +1,167 @@
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hakam_projects.annotation import answers, items, leases
+from hakam_projects.annotation import serializers as shapes
+from hakam_projects.annotation.models import Assignment
+from hakam_projects.projects.access import enter
+from hakam_projects.projects.api import checked
+from hakam_projects.projects.models import Member, Role
+
+TAGS = ["annotation"]
+STALE = OpenApiResponse(description="The assignment has a newer revision, or its seat has gone to someone else.")
+NOTHING_FREE = OpenApiResponse(
+    description="Nothing is free. The header Hakam-Held counts items that others hold for now."
+)
+
+
+def _own(request: Request, assignment_id: int) -> tuple[Assignment, dict[int, str]]:
+    """The caller's own assignment, and its task. Anyone else's does not exist for them."""
+    found = (
+        Assignment.objects.select_related("item", "member__project")
+        .filter(pk=assignment_id, member__user=request.user.pk)
+        .first()
+    )
+    if found is None:
+        raise Http404
+    found.member = enter(request.user, found.member.project.slug, Role.ANNOTATOR)
+    tasks = leases.open_tasks(found.member)
+    if found.item.task_id not in tasks:
+        raise PermissionDenied(_("This task is not open to you."))
+    return found, {found.item.task_id: tasks[found.item.task_id]} | tasks
+
+
+def _tasks(member: Member, name: str | None) -> dict[int, str]:
+    tasks = {key: each for key, each in leases.open_tasks(member).items() if name in (None, each)}
+    if name and not tasks:
+        raise PermissionDenied(_("This task is not open to you."))
+    return tasks
+
+
+def _body(key: int, task: str, state: str, revision: int, draft: Any, submitted: Any, item: Any) -> dict[str, Any]:
+    answer = submitted if draft is None else draft
+    return {
+        "id": key,
+        "task": task,
+        "state": state,
+        "revision": revision,
+        "answer": answer,
+        "draft": answer != submitted,
+        "item": item,
+    }
+
+
+def _next(member: Member, tasks: dict[int, str], after: int | None) -> dict[str, Any] | None:
+    if lease := leases.next_lease(member, tasks, after):
+        item = items.describe(lease.item_id, items.passages([lease.text])[0])
+        return _body(lease.id, lease.task, Assignment.State.HELD.value, 0, lease.draft, {}, item)
+    return None
+
+
+def _described(assignments: list[Assignment], tasks: dict[int, str]) -> list[dict[str, Any]]:
+    texts = items.passages([(each.item.sentence_id, each.item.document_id) for each in assignments])
+    submitted = answers.latest(assignments)
+    return [
+        _body(
+            each.pk,
+            tasks[each.item.task_id],
+            each.state,
+            each.revision,
+            each.draft,
+            submitted.get(each.pk, {}),
+            items.describe(each.item_id, text),
+        )
+        for each, text in zip(assignments, texts, strict=True)
+    ]
+
+
+@extend_schema(
+    summary="Get the item that you hold, or a new one",
+    request=shapes.NextSerializer,
+    responses={200: shapes.AssignmentSerializer, 204: NOTHING_FREE},
+    tags=TAGS,
+)
+@api_view(["POST"])
+def next_assignment(request: Request, slug: str) -> Response:
+    member = enter(request.user, slug, Role.ANNOTATOR)
+    given = checked(shapes.NextSerializer, request.data)
+    tasks = _tasks(member, given.get("task"))
+    if found := _next(member, tasks, given.get("after")):
+        return Response(found)
+    return Response(status=204, headers={"Hakam-Held": str(leases.held_by_others(member, tasks))})
+
+
+@extend_schema(
+    summary="List your earlier assignments, newest first",
+    parameters=[shapes.EarlierSerializer],
+    responses=shapes.AssignmentSerializer(many=True),
+    tags=TAGS,
+)
+@api_view(["GET"])
+def earlier(request: Request, slug: str) -> Response:
+    member = enter(request.user, slug, Role.ANNOTATOR)
+    given = checked(shapes.EarlierSerializer, request.query_params)
+    tasks = _tasks(member, given.get("task"))
+    done = member.assignments.filter(
+        item__task__in=tasks, state__in=[Assignment.State.SUBMITTED, Assignment.State.SKIPPED]
+    )
+    if "before" in given:
+        done = done.filter(pk__lt=given["before"])
+    return Response(_described(list(done.select_related("item").order_by("-id")[: given["limit"]]), tasks))
+
+
+@extend_schema(summary="Read one of your assignments", responses=shapes.AssignmentSerializer, tags=TAGS)
+@api_view(["GET"])
+def assignment(request: Request, assignment_id: int) -> Response:
+    found, tasks = _own(request, assignment_id)
+    return Response(_described([found], tasks)[0])
+
+
+@extend_schema(
+    summary="Save an unfinished answer", request=shapes.DraftSerializer, responses={204: None, 409: STALE}, tags=TAGS
+)
+@api_view(["PUT"])
+def draft(request: Request, assignment_id: int) -> Response:
+    found, _open = _own(request, assignment_id)
+    answers.save_draft(found, **checked(shapes.DraftSerializer, request.data))
+    return Response(status=204)
+
+
+@extend_schema(
+    summary="Submit an answer and get the next item",
+    request=shapes.SubmissionSerializer,
+    responses={200: shapes.OutcomeSerializer, 409: STALE},
+    tags=TAGS,
+)
+@api_view(["POST"])
+def submit(request: Request, assignment_id: int) -> Response:
+    found, tasks = _own(request, assignment_id)
+    given = checked(shapes.SubmissionSerializer, request.data)
+    revision = answers.submit(found, given["revision"], given["answer"])
+    return Response({"revision": revision, "next": _next(found.member, _following(tasks, given), given.get("after"))})
+
+
+@extend_schema(
+    summary="Skip an item and get the next",
+    request=shapes.SkipSerializer,
+    responses={200: shapes.OutcomeSerializer, 409: STALE},
+    tags=TAGS,
+)
+@api_view(["POST"])
+def skip(request: Request, assignment_id: int) -> Response:
+    found, tasks = _own(request, assignment_id)
+    given = checked(shapes.SkipSerializer, request.data)
+    answers.skip(found, given["reason"])
+    return Response({"revision": 0, "next": _next(found.member, _following(tasks, given), given.get("after"))})
+
+
+def _following(tasks: dict[int, str], given: dict[str, Any]) -> dict[int, str]:
+    """The same task comes first. A caller who names a task stays in it."""
+    return {key: name for key, name in tasks.items() if given.get("task") in (None, name)}

@@ -1,0 +1,93 @@
+"""Items: making them, counting their seats and reading their text."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce, Greatest
+
+from hakam_corpus.document import Boundary, Passage
+from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.database import query, refresh_statistics
+from hakam_projects.projects import corpus
+from hakam_projects.projects.models import Task
+
+# The sentence and the document of an item, of which one is None.
+Text = tuple[int | None, int | None]
+
+
+def is_whole_document(task: Task, boundary: str) -> bool:
+    return task.size == Task.Size.DOCUMENT and boundary != Boundary.NONE
+
+
+def passages(texts: Sequence[Text]) -> list[Passage]:
+    sentence_ids = [sentence for sentence, _document in texts if sentence]
+    document_ids = [document for _sentence, document in texts if document]
+    sentences = corpus.sentence_passages(sentence_ids) if sentence_ids else {}
+    documents = corpus.documents(document_ids) if document_ids else {}
+    return [sentences[sentence] if sentence else documents[document or 0][0].joined() for sentence, document in texts]
+
+
+def passage(item: Item) -> Passage:
+    return passages([(item.sentence_id, item.document_id)])[0]
+
+
+def describe(item_id: int, text: Passage) -> dict[str, Any]:
+    """An item as the API gives it."""
+    words = text.words
+    tokens = zip(words.ids, words.forms, words.starts, words.ends, strict=True)
+    return {
+        "id": item_id,
+        "name": text.name,
+        "text": text.text,
+        "tokens": [{"id": key, "form": form, "start": start, "end": end} for key, form, start, end in tokens],
+    }
+
+
+def lock(ids: Iterable[int]) -> list[int]:
+    """Whoever changes an item's assignments or gold locks the item first."""
+    return list(
+        Item.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("id").values_list("id", flat=True)
+    )
+
+
+def reseat(locked: QuerySet[Item], **changes: Any) -> None:
+    """Recount free seats. An earlier statement must hold the items' locks, or this one could miss a new lease."""
+    seated = Assignment.objects.filter(item=OuterRef("pk"), state__in=Assignment.SEATED).values("item")
+    taken = Coalesce(Subquery(seated.annotate(count=Count("id")).values("count")), 0)
+    locked.update(free=Case(When(closed=True, then=0), default=Greatest(F("overlap") - taken, 0)), **changes)
+
+
+def sync(task: Task) -> None:
+    """Give a new task its items, and a changed overlap to the items that still take answers."""
+    if task.synced:
+        return
+    with transaction.atomic():
+        corpus.lock(task.project)
+        task.refresh_from_db()
+        task.bookmarks.update(position=0)
+        changed = task.items.filter(closed=False)
+        if changed.exclude(overlap=task.overlap).update(overlap=task.overlap, free=0, pending=True):
+            reseat(changed, returned=False)
+        if not task.items.exists():
+            _fill(task)
+        Task.objects.filter(pk=task.pk).update(synced=True)
+    task.synced = True
+    refresh_statistics(Item)
+
+
+def _fill(task: Task) -> None:
+    whole = [boundary.value for boundary in Boundary if is_whole_document(task, boundary)] or [""]
+    is_whole = f"d.boundary IN ({', '.join(['%s'] * len(whole))})"
+    query(
+        f"""INSERT INTO annotation_item (position, sentence_id, document_id,
+                                         task_id, overlap, free, returned, closed, pending, state, version)
+            SELECT min(position), sentence, document, %s, %s, %s, false, false, false, 'open', 0
+            FROM (SELECT s.position, CASE WHEN NOT {is_whole} THEN s.id END AS sentence,
+                         CASE WHEN {is_whole} THEN d.id END AS document
+                  FROM projects_sentence s JOIN projects_document d ON d.id = s.document_id
+                  WHERE s.project_id = %s) AS texts
+            GROUP BY sentence, document ORDER BY 1""",
+        [task.pk, task.overlap, task.overlap, *whole, *whole, task.project_id],
+    )

@@ -1,0 +1,116 @@
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from hakam_projects.database import PackedField
+from hakam_projects.projects.models import Document, Member, Sentence, Task
+
+
+class Item(models.Model):
+    """What one task asks about one sentence or document."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        DISPUTED = "disputed"
+        GOLD = "gold"
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="items", db_index=False)
+    position = models.PositiveIntegerField()  # that of its first sentence
+    sentence = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="items")
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="items")
+    overlap = models.PositiveSmallIntegerField()
+    free = models.PositiveSmallIntegerField()  # seats; a lease takes one, and the database refuses to go below 0
+    returned = models.BooleanField(default=False)  # a seat came free after people had passed it
+    closed = models.BooleanField(default=False)  # its gold was imported or adjudicated, so it needs no more answers
+    pending = models.BooleanField(default=False)  # consensus has not seen its latest answers
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    version = models.PositiveIntegerField(default=0)  # counts changes to its answers and decisions
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "position"], name="one_item_position"),
+            models.CheckConstraint(condition=Q(free__lte=F("overlap")), name="seats_within_overlap"),
+            models.CheckConstraint(
+                condition=Q(sentence__isnull=True, document__isnull=False)
+                | Q(sentence__isnull=False, document__isnull=True),
+                name="item_is_sentence_or_document",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["task", "position"], condition=Q(free__gt=0), name="free_items"),
+            models.Index(fields=["task", "position"], condition=Q(free__gt=0, returned=True), name="returned_items"),
+            models.Index(fields=["task", "position"], condition=Q(pending=True), name="pending_items"),
+            models.Index(fields=["task", "position"], condition=Q(state="disputed"), name="disputed_items"),
+        ]
+
+
+class Bookmark(models.Model):
+    """How far a person has got in a task, so that finding their next item never rereads what they have passed."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="bookmarks", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="bookmarks")
+    position = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "member"], name="one_bookmark")]
+
+
+class Assignment(models.Model):
+    """One person's lease on one item."""
+
+    class State(models.TextChoices):
+        HELD = "held"
+        SUBMITTED = "submitted"
+        SKIPPED = "skipped"
+        LAPSED = "lapsed"
+
+    SEATED = (State.HELD, State.SUBMITTED)
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="assignments", db_index=False)
+    purpose = models.CharField(max_length=10, default="main")
+    round = models.PositiveSmallIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State)
+    expires_at = models.DateTimeField(null=True)
+    revision = models.PositiveIntegerField(default=0)  # of its latest annotation
+    draft = PackedField(default=None)
+    skip_reason = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "member", "purpose", "round"], name="one_assignment")]
+        indexes = [
+            models.Index(fields=["member", "id"], name="assignments_by_member"),
+            models.Index(fields=["member", "id"], condition=Q(state="held"), name="held_assignments"),
+            models.Index(fields=["member", "id"], condition=Q(state="skipped"), name="skipped_assignments"),
+        ]
+
+
+class Annotation(models.Model):
+    """One submitted revision of the whole answer to an assignment. It never changes."""
+
+    class Source(models.TextChoices):
+        TYPED = "typed"
+        IMPORTED = "imported"
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="annotations", db_index=False)
+    revision = models.PositiveIntegerField()
+    answer = PackedField()  # layer name -> value
+    source = models.CharField(max_length=10, choices=Source)
+    guideline_version = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "revision"], name="one_revision")]
+
+
+class Exposure(models.Model):
+    """A person saw other people's answers or the gold: of one item or, by a download, of all there were until then."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="exposures")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="exposures", db_index=False)
+    work_of = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")  # a download that was not gold
+    first_at = models.DateTimeField(default=timezone.now)
+    last_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "member"], name="one_exposure")]

@@ -1,0 +1,68 @@
+"""The shapes of the annotation calls. Responses are built as plain dictionaries; their classes document them."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from hakam_projects.annotation.models import Assignment
+
+
+def identifier(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=2**31 - 1, **options)
+
+
+def answer_field() -> serializers.DictField:
+    return serializers.DictField(help_text="A value for each of the task's layers, by name.")
+
+
+class TokenSerializer(serializers.Serializer):
+    id = serializers.IntegerField(help_text="Stable. Answers on words use it.")
+    form = serializers.CharField()
+    start = serializers.IntegerField(help_text="In code points.")
+    end = serializers.IntegerField(help_text="Exclusive.")
+
+
+class ItemSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField(allow_blank=True, help_text="Its id in the file that it came from.")
+    text = serializers.CharField()
+    tokens = TokenSerializer(many=True)
+
+
+class AssignmentSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    task = serializers.CharField()
+    state = serializers.ChoiceField(Assignment.State.choices)
+    revision = serializers.IntegerField(help_text="How many times it has been submitted.")
+    answer = answer_field()
+    draft = serializers.BooleanField(help_text="Whether the answer has changes that were not submitted.")
+    item = ItemSerializer()
+
+
+class NextSerializer(serializers.Serializer):
+    after = identifier(required=False, allow_null=True, help_text="An assignment already on screen: return another.")
+    task = serializers.CharField(required=False, help_text="Take the next item from this task only.")
+
+
+class EarlierSerializer(serializers.Serializer):
+    task = serializers.CharField(required=False)
+    before = identifier(required=False, help_text="Only assignments with a smaller id.")
+    limit = serializers.IntegerField(min_value=1, max_value=100, default=20)
+
+
+class DraftSerializer(serializers.Serializer):
+    revision = identifier(help_text="The revision that this builds on.")
+    answer = answer_field()
+
+
+class SubmissionSerializer(DraftSerializer, NextSerializer):
+    pass
+
+
+class SkipSerializer(NextSerializer):
+    reason = serializers.CharField(max_length=1000)
+
+
+class OutcomeSerializer(serializers.Serializer):
+    revision = serializers.IntegerField()
+    next = AssignmentSerializer(allow_null=True)

@@ -1,0 +1,136 @@
+from typing import Any
+
+from django.http import FileResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hakam_projects.exchange import transfers
+from hakam_projects.exchange.forms import EXPORT_FORMATS, IMPORT_FORMATS, MODES
+from hakam_projects.exchange.importing import Mode
+from hakam_projects.exchange.models import Export, Import, Transfer
+from hakam_projects.projects.access import enter
+from hakam_projects.projects.api import checked
+from hakam_projects.projects.models import Role
+
+TAGS = ["files"]
+
+
+def _text(most: int, help_text: str = "") -> serializers.CharField:
+    return serializers.CharField(required=False, allow_blank=True, max_length=most, help_text=help_text)
+
+
+class ImportOptionsSerializer(serializers.Serializer):
+    mode = serializers.ChoiceField(MODES, required=False)
+    annotator = _text(150, "Whose work it is, in the mode annotator.")
+    format = serializers.ChoiceField(IMPORT_FORMATS, required=False)
+    encoding = _text(40)
+    text_column = _text(200)
+    whole_files = serializers.BooleanField(required=False, help_text="A text file is one item, rather than each line.")
+    columns = serializers.DictField(
+        child=serializers.CharField(), required=False, help_text="Layer name -> the file's name for it."
+    )
+    address = _text(500)
+    version = _text(100)
+    licence = _text(200)
+    preview = serializers.BooleanField(default=False, help_text="Read the files and report, but store nothing.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.get("annotator"):
+            attrs.setdefault("mode", Mode.ANNOTATOR.value)
+        if "mode" in attrs and (attrs["mode"] == Mode.ANNOTATOR) != bool(attrs.get("annotator")):
+            raise serializers.ValidationError(
+                {"annotator": _("A name goes with the mode annotator, and only with it.")}
+            )
+        return attrs
+
+
+class UploadSerializer(ImportOptionsSerializer):
+    file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), allow_empty=False)
+
+
+class ExportOptionsSerializer(serializers.Serializer):
+    format = serializers.ChoiceField(EXPORT_FORMATS)
+    layers = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="By default, all that the format holds."
+    )
+    annotator = _text(160, "Export this person's work instead of the gold.")
+    allow_loss = serializers.BooleanField(default=False)
+
+
+class TransferSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    state = serializers.ChoiceField(Transfer.State.choices, source="status")
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    error = serializers.CharField(source="problem", allow_blank=True)
+    report = serializers.DictField()
+
+
+@extend_schema(
+    summary="Upload files and start importing them",
+    request=UploadSerializer,
+    responses={202: TransferSerializer},
+    tags=TAGS,
+)
+@api_view(["POST"])
+@parser_classes([MultiPartParser])
+def imports(request: Request, slug: str) -> Response:
+    member = enter(request.user, slug, Role.LEAD)
+    given = checked(UploadSerializer, request.data)
+    files, preview = given.pop("file"), given.pop("preview")
+    return Response(TransferSerializer(transfers.upload(member, files, given, preview=preview)).data, status=202)
+
+
+@extend_schema(methods=["GET"], summary="Follow an import", responses=TransferSerializer, tags=TAGS)
+@extend_schema(
+    methods=["POST"],
+    operation_id="projects_imports_start",
+    summary="Start a previewed or refused import, perhaps with other options",
+    request=ImportOptionsSerializer,
+    responses={202: TransferSerializer, 409: OpenApiResponse(description="It is running or done.")},
+    tags=TAGS,
+)
+@api_view(["GET", "POST"])
+def import_detail(request: Request, slug: str, import_id: int) -> Response:
+    member = enter(request.user, slug, Role.LEAD)
+    transfer = get_object_or_404(Import, pk=import_id, member__project=member.project)
+    if request.method == "GET":
+        return Response(TransferSerializer(transfer).data)
+    given = checked(ImportOptionsSerializer, request.data)
+    preview = given.pop("preview")
+    return Response(
+        TransferSerializer(transfers.start(transfer, member, transfer.options | given, preview=preview)).data,
+        status=202,
+    )
+
+
+@extend_schema(
+    summary="Start an export", request=ExportOptionsSerializer, responses={202: TransferSerializer}, tags=TAGS
+)
+@api_view(["POST"])
+def exports(request: Request, slug: str) -> Response:
+    member = enter(request.user, slug, Role.LEAD)
+    transfer = transfers.request_export(member, **checked(ExportOptionsSerializer, request.data))
+    return Response(TransferSerializer(transfer).data, status=202)
+
+
+@extend_schema(summary="Follow an export", responses=TransferSerializer, tags=TAGS)
+@api_view(["GET"])
+def export_detail(request: Request, slug: str, export_id: int) -> Response:
+    project = enter(request.user, slug, Role.LEAD).project
+    return Response(TransferSerializer(get_object_or_404(Export, pk=export_id, member__project=project)).data)
+
+
+@extend_schema(
+    summary="Download a finished export", responses={(200, "application/octet-stream"): OpenApiTypes.BINARY}, tags=TAGS
+)
+@api_view(["GET"])
+def download(request: Request, slug: str, export_id: int) -> FileResponse:
+    member = enter(request.user, slug, Role.LEAD)
+    return transfers.download(member, get_object_or_404(Export, pk=export_id, member__project=member.project))

@@ -1,0 +1,85 @@
+"""Decides which of a file's columns holds each layer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hakam_corpus import bio
+from hakam_corpus.document import Document, Shape
+from hakam_corpus.errors import InputError
+from hakam_corpus.formats import Inventory, take_stock
+from hakam_corpus.formats.conllu_lines import COLUMNS
+from hakam_corpus.kinds import Scheme
+from hakam_corpus.translation import gettext as _
+
+
+class Binding:
+    """A layer takes the column chosen for it, else one with its name, else one with a usual name for its kind."""
+
+    def __init__(self, schemes: Sequence[Scheme], chosen: dict[str, str], *, as_answers: bool) -> None:
+        self._schemes = schemes
+        self._chosen = {layer: name for layer, name in chosen.items() if name}
+        self._as_answers = as_answers
+        self.found: Inventory = {}  # as the file names them
+        self.bound: dict[str, str] = {}  # layer -> the file's name for it
+
+    def expected(self) -> Inventory:
+        return {self._chosen.get(scheme.name, scheme.name): scheme.kind.shape for scheme in self._schemes}
+
+    def apply(self, documents: Sequence[Document]) -> None:
+        """Give the documents' annotations the names of the layers that they belong to."""
+        for document in documents:
+            take_stock(document, self.found)
+        for scheme in self._schemes:
+            if scheme.name not in self.bound and (name := self._candidate(scheme)):
+                self.bound[scheme.name] = name
+            name = self.bound.get(scheme.name)
+            if name and (name != scheme.name or self.found[name] is not scheme.kind.shape):
+                for document in documents:
+                    _rename(document, name, self.found[name], scheme)
+
+    def stored(self) -> Inventory:
+        """What the documents hold once they are renamed."""
+        shapes = {scheme.name: scheme.kind.shape for scheme in self._schemes}
+        layers = {name: layer for layer, name in self.bound.items() if name not in COLUMNS}
+        return {
+            layers.get(name, name): shapes[layers[name]] if name in layers else shape
+            for name, shape in self.found.items()
+        }
+
+    def check(self) -> None:
+        """Call it at the end of the file."""
+        lacking = [layer for layer in self._chosen if layer not in self.bound]
+        if self._as_answers and not self.bound:
+            lacking = [scheme.name for scheme in self._schemes]
+        if lacking:
+            cause = _("Nothing in this file fits the layer %(layers)s. Besides text it holds: %(names)s.")
+            raise InputError(cause % {"layers": ", ".join(lacking), "names": ", ".join(self.found) or _("nothing")})
+
+    def _candidate(self, scheme: Scheme) -> str | None:
+        shape = scheme.kind.shape
+        fitting = {name.casefold(): name for name, found in reversed(self.found.items()) if found is shape}
+        if chosen := self._chosen.get(scheme.name):
+            return (
+                chosen
+                if shape is Shape.SPANS and self.found.get(chosen) is Shape.COLUMN
+                else fitting.get(chosen.casefold())
+            )
+        names = [scheme.name.casefold()]
+        alone = sum(other.kind.shape is shape for other in self._schemes) == 1
+        # In a table of text to annotate, a column called "label" may be about anything.
+        if alone and (self._as_answers or shape is not Shape.FIELD):
+            names += scheme.kind.usual_names
+        return next((fitting[name] for name in names if name in fitting), None)
+
+
+def _rename(document: Document, name: str, shape: Shape, scheme: Scheme) -> None:
+    if shape is Shape.FIELD and name in document.fields:
+        document.fields[scheme.name] = document.fields.pop(name)
+    for sentence in document.sentences:
+        part = sentence.markup.part(shape)
+        if name in part:
+            # CoNLL-U's own columns stay, since they have their place in an export.
+            value: Any = part[name] if name in COLUMNS else part.pop(name)
+            if shape is not scheme.kind.shape:
+                value = bio.decode(value, sentence.words, sentence.line)
+            sentence.markup.part(scheme.kind.shape)[scheme.name] = value

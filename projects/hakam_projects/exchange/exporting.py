@@ -1,0 +1,196 @@
+"""Writes a project's gold, or one person's work, to a file."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, groupby
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db.models import Max
+from django.utils.translation import gettext as _
+
+from hakam_corpus import formats
+from hakam_corpus.document import Boundary, Document, Markup, Passage, Shape
+from hakam_corpus.formats import FORMATS, Format, Plan
+from hakam_corpus.kinds import Scheme
+from hakam_projects.adjudication import consensus
+from hakam_projects.adjudication.models import Gold
+from hakam_projects.annotation import answers, items
+from hakam_projects.jobs.progress import Progress, silent
+from hakam_projects.projects import members, models
+from hakam_projects.projects.models import Layer, Member, Project
+
+BATCH = 5000
+
+
+@dataclass
+class Report:
+    layers: list[str]
+    sentences: int = 0
+    left_out: int = 0  # sentences that lack a value in one of the layers
+    carried: list[str] = field(default_factory=list)  # written as they came from the files
+    unwritten: list[str] = field(default_factory=list)  # layers for which the format has no place
+    losses: list[str] = field(default_factory=list)
+
+
+def annotator(project: Project, name: str) -> Member | None:
+    """Whose work a request names. No name means gold."""
+    member = members.find(project, name)
+    if name and not member:
+        raise ValidationError({"annotator": _("Nobody in this project is named “%(name)s”.") % {"name": name}})
+    return member
+
+
+def chosen_layers(project: Project, form: Format, names: Sequence[str]) -> list[Layer]:
+    """The named layers, or all that the format can hold."""
+    layers = {layer.name: layer for layer in project.layers.select_related("task")}
+    fitting = [name for name, layer in layers.items() if layer.scheme().kind.shape in form.shapes]
+    for name in names or fitting or layers:
+        if name not in layers:
+            cause = _("There is no layer named “%(name)s”. The layers are: %(names)s.")
+            raise ValidationError({"layers": cause % {"name": name, "names": ", ".join(layers)}})
+        if name not in fitting:
+            cause = _("%(format)s has no place for the layer “%(name)s”. JSON Lines holds every layer.")
+            raise ValidationError({"format": cause % {"format": form.title, "name": name}})
+    return [layers[name] for name in dict.fromkeys(names or fitting)]
+
+
+def run(
+    project: Project,
+    path: Path,
+    format: str,
+    layers: Sequence[str] = (),
+    work_of: Member | None = None,
+    *,
+    allow_loss: bool = False,
+    progress: Progress = silent,
+) -> Report:
+    form = FORMATS[format]
+    chosen = chosen_layers(project, form, layers)
+    consensus.catch_up(project)
+    written = {layer.name: layer.scheme().kind.shape for layer in chosen}
+    withheld = set(project.layers.values_list("name", flat=True)) - set(written)
+    kept = {name: Shape(shape) for name, shape in project.carried if name not in withheld}
+    names = {name: shape for name, shape in kept.items() if name in written or form.carries(name, shape)} | written
+    report = Report(
+        list(written),
+        carried=[name for name in names if name not in written],
+        unwritten=[] if layers else sorted(withheld),
+    )
+    plan = Plan(names, withheld, report.losses)
+    export = _Export(project, chosen, work_of, plan, report)
+    formats.write(export.documents(progress), path, form, plan, allow_loss=allow_loss)
+    return report
+
+
+class _Row(NamedTuple):
+    document: models.Document
+    sentence: Passage
+    values: dict[str, Any]  # those of the items that start at this sentence
+
+
+class _Export:
+    def __init__(
+        self, project: Project, layers: list[Layer], work_of: Member | None, plan: Plan, report: Report
+    ) -> None:
+        self.project, self.layers, self.work_of, self.plan, self.report = project, layers, work_of, plan, report
+        self.hidden = plan.withheld | {layer.name for layer in layers}
+        self.schemes = [layer.scheme() for layer in layers]
+        self.by_document = [each.scheme() for each in layers if items.is_whole_document(each.task, Boundary.MARKED)]
+        self.by_sentence = [scheme for scheme in self.schemes if scheme not in self.by_document]
+
+    def documents(self, progress: Progress) -> Iterator[Document]:
+        for stored, rows in groupby(self._rows(progress), attrgetter("document")):
+            if stored.boundary == Boundary.NONE:
+                yield from (Document([row.sentence]) for row in rows if self._annotate(row, self.schemes))
+            elif document := self._document(list(rows)):
+                yield document
+
+    def _rows(self, progress: Progress) -> Iterator[_Row]:
+        last = self.project.sentences.aggregate(last=Max("position", default=0))["last"]
+        for start in range(1, last + 1, BATCH):
+            between = (start, min(last, start + BATCH - 1))
+            sentences = self.project.sentences.filter(position__range=between).order_by("position")
+            rows = list(
+                sentences.values_list("position", "document", "text", "words", "markup", "name", "before", "start")
+            )
+            documents = models.Document.objects.in_bulk({row[1] for row in rows})
+            values = self._values(between)
+            for row in rows:
+                yield _Row(documents[row[1]], Passage(*row[2:]), values[row[0]])
+            progress(between[1] / last)
+
+    def _values(self, between: tuple[int, int]) -> dict[int, dict[str, Any]]:
+        values: dict[int, dict[str, Any]] = defaultdict(dict)
+        if self.work_of:
+            for task in {layer.task_id for layer in self.layers}:
+                work = answers.current().filter(
+                    assignment__member=self.work_of,
+                    assignment__item__task=task,
+                    assignment__item__position__range=between,
+                )
+                for position, answer in work.values_list("assignment__item__position", "answer"):
+                    values[position] |= answer
+            return values
+        for layer in self.layers:
+            gold = Gold.objects.filter(
+                layer=layer, current=True, item__task=layer.task_id, item__position__range=between
+            )
+            for position, value in gold.values_list("item__position", "value"):
+                values[position][layer.name] = value
+        return values
+
+    def _annotate(self, row: _Row, schemes: list[Scheme]) -> bool:
+        """Replace what the file said of the layers by their values, if the sentence has them all."""
+        sentence, values = row.sentence, row.values
+        for scheme in schemes:
+            if scheme.name not in values:
+                self.report.left_out += 1
+                return False
+        markup = sentence.markup
+        for name in self.hidden:
+            markup.fields.pop(name, None)
+            markup.columns.pop(name, None)
+            markup.spans.pop(name, None)
+        for scheme in schemes:
+            scheme.kind.write(values[scheme.name], sentence, scheme)
+        self.report.sentences += 1
+        return True
+
+    def _document(self, rows: list[_Row]) -> Document | None:
+        stored, values = rows[0].document, rows[0].values
+        if self.by_document and not (
+            all(scheme.name in values for scheme in self.by_document)
+            and all(scheme.name in row.values for row in rows for scheme in self.by_sentence)
+        ):
+            self.report.left_out += len(rows)
+            return None
+        sentences = [row.sentence for row in rows if self._annotate(row, self.by_sentence)]
+        if not sentences:
+            return None
+        fields = {name: value for name, value in stored.fields.items() if name not in self.hidden}
+        document = Document(sentences, Boundary(stored.boundary), stored.name, fields, stored.after)
+        if self.by_document:
+            self._annotate_whole(document, values)
+        # One record holds a whole row, unless it is incomplete or its sentences have labels of their own.
+        if len(sentences) < len(rows) or any(sentence.markup.fields for sentence in sentences[1:]):
+            document.boundary = Boundary.MARKED
+        elif any(scheme.kind.shape is Shape.FIELD for scheme in self.by_document):
+            document.boundary = Boundary.ROW
+        return document
+
+    def _annotate_whole(self, document: Document, values: dict[str, Any]) -> None:
+        whole = document.joined()
+        added = Passage(whole.text, whole.words, Markup())
+        for scheme in self.by_document:
+            scheme.kind.write(values[scheme.name], added, scheme)
+        parsed = [sentence for sentence in document.sentences if "head" in sentence.markup.columns]
+        document.join_under(chain(*added.markup.spans.values()))
+        for sentence in (each for each in parsed if each not in document.sentences):
+            self.plan.lose(
+                sentence, _("A span runs on into a neighbour. Allowing loss joins them without their trees.")
+            )
+        document.spread(added.markup)

@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from hakam_corpus.document import Shape
+from hakam_corpus.formats import FORMATS
+from hakam_projects.exchange.importing import Mode
+from hakam_projects.projects.models import Project, Task
+
+MODES = [
+    (Mode.TEXT.value, _("Text to annotate. Any annotations in it stay hidden from annotators.")),
+    (Mode.GOLD.value, _("Gold. Its annotations are taken as right.")),
+    (Mode.ANNOTATOR.value, _("One annotator's work, to compare with others'.")),
+]
+ENCODINGS = [
+    ("", "UTF-8"),
+    ("utf-16", "UTF-16"),
+    ("cp1251", "Windows-1251"),
+    ("cp1252", "Windows-1252"),
+    ("cp1256", "Windows-1256"),
+]
+IMPORT_FORMATS = [(name, each.title) for name, each in FORMATS.items()]
+EXPORT_FORMATS = [(name, each.title) for name, each in FORMATS.items() if each.shapes]
+
+
+class ImportForm(forms.Form):
+    mode = forms.ChoiceField(label=_("The files are"), choices=MODES, initial=Mode.TEXT.value, widget=forms.RadioSelect)
+    annotator = forms.CharField(
+        label=_("Annotator's name"),
+        required=False,
+        max_length=150,
+        help_text=_("A member's name, or a new one. It needs no account."),
+    )
+    format = forms.ChoiceField(
+        label=_("Format"),
+        required=False,
+        choices=[("", _("Recognise it")), *IMPORT_FORMATS],
+    )
+    encoding = forms.ChoiceField(label=_("Encoding"), required=False, choices=ENCODINGS)
+    text_column = forms.CharField(
+        label=_("Column with the text"), required=False, max_length=200, widget=forms.TextInput({"list": "choices"})
+    )
+    whole_files = forms.BooleanField(label=_("A text file is one item, rather than each of its lines"), required=False)
+    address = forms.CharField(label=_("Where the text comes from"), required=False, max_length=500)
+    version = forms.CharField(label=_("Its version"), required=False, max_length=100)
+    licence = forms.CharField(label=_("Its licence"), required=False, max_length=200)
+
+    def __init__(self, project: Project, data: Any, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, initial=initial)
+        if not project.tasks.filter(size=Task.Size.DOCUMENT).exists():
+            del self.fields["whole_files"]
+        self._layers = {f"column_{layer.pk}": layer.name for layer in project.layers.all()}
+        for key, layer in self._layers.items():
+            self.fields[key] = forms.CharField(
+                label=_("Column with “%(layer)s”") % {"layer": layer},
+                required=False,
+                max_length=200,
+                initial=self.initial.get("columns", {}).get(layer),
+                widget=forms.TextInput({"list": "choices"}),
+            )
+
+    def clean(self) -> dict[str, Any]:
+        given = dict(self.cleaned_data)
+        if given.get("mode") == Mode.ANNOTATOR and not given.get("annotator"):
+            self.add_error("annotator", _("Say whose work this is."))
+        columns = {layer: given.pop(key, "") for key, layer in self._layers.items()}
+        return given | {"columns": {layer: name for layer, name in columns.items() if name}}
+
+    def advanced(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in ("mode", "annotator")]
+
+
+class ExportForm(forms.Form):
+    format = forms.ChoiceField(label=_("Format"), choices=EXPORT_FORMATS, widget=forms.RadioSelect)
+    annotator = forms.ChoiceField(label=_("What to export"), required=False)
+    layers = forms.MultipleChoiceField(label=_("Layers"), widget=forms.CheckboxSelectMultiple)
+    allow_loss = forms.BooleanField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, project: Project, data: Any) -> None:
+        shapes = {layer.name: layer.scheme().kind.shape for layer in project.layers.all()}
+        usual = {Shape.COLUMN: "conllu", Shape.SPANS: "conll2003", Shape.FIELD: "csv"}
+        suited = {usual[shape] for shape in shapes.values()}
+        super().__init__(
+            data, initial={"format": suited.pop() if len(suited) == 1 else "conllu", "layers": list(shapes)}
+        )
+        names = project.members.order_by("name").values_list("name", flat=True)
+        work = [(name, _("The work of %(name)s") % {"name": name}) for name in names]
+        self.fields["annotator"].choices = [("", _("Gold")), *work]  # type: ignore[attr-defined]
+        self.fields["layers"].choices = [(name, name) for name in shapes]  # type: ignore[attr-defined]

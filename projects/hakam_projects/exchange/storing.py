@@ -1,0 +1,198 @@
+"""Writes an import's rows, a batch at a time."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import F
+
+from hakam_corpus.document import Boundary, Document
+from hakam_projects.adjudication import consensus
+from hakam_projects.adjudication.models import Gold
+from hakam_projects.annotation import answers, items
+from hakam_projects.annotation.answers import Answer
+from hakam_projects.annotation.models import Annotation, Assignment, Item
+from hakam_projects.database import insert, pack, reserve_ids
+from hakam_projects.projects import models
+from hakam_projects.projects.corpus import fingerprint
+from hakam_projects.projects.models import Member, Origin, Task
+
+
+@dataclass(slots=True)
+class Entry:
+    """An item, and what the file says about it. One that is new has the id of its sentence or document."""
+
+    position: int
+    answer: Answer
+    sentence: int | None = None
+    document: int | None = None
+
+
+class TextStore:
+    """Adds one file's new text to the corpus."""
+
+    def __init__(self, origin: Origin) -> None:
+        self._origin = origin
+        self._loose: int | None = None  # the document that gathers sentences which stand alone
+
+    def add(self, documents: Sequence[Document], position: int) -> tuple[list[int], Sequence[int]]:
+        """Store the documents with their sentences from `position` on, and return the ids of both."""
+        same = {"project_id": self._origin.project_id}
+        if self._loose is None and any(each.boundary is Boundary.NONE for each in documents):
+            self._loose = models.Document.objects.create(
+                **same, origin=self._origin, boundary=Boundary.NONE, fingerprint=0
+            ).pk
+        bounded = [each for each in documents if each.boundary is not Boundary.NONE]
+        reserved = reserve_ids(models.Document, len(bounded))
+        insert(
+            models.Document,
+            ["id", "name", "boundary", "fingerprint", "fields", "after"],
+            (
+                (key, each.name, each.boundary.value, fingerprint(each.text), pack(each.fields), each.after)
+                for key, each in zip(reserved, bounded, strict=True)
+            ),
+            **same,
+            origin_id=self._origin.pk,
+        )
+        fresh = iter(reserved)
+        owners = [self._loose or 0 if each.boundary is Boundary.NONE else next(fresh) for each in documents]
+        sentences = [
+            (owner, sentence) for owner, each in zip(owners, documents, strict=True) for sentence in each.sentences
+        ]
+        keys = reserve_ids(models.Sentence, len(sentences))
+        insert(
+            models.Sentence,
+            ["id", "position", "document_id", "name", "text", "before", "start", "words", "markup", "fingerprint"],
+            (
+                (
+                    key,
+                    at,
+                    owner,
+                    each.name,
+                    each.text,
+                    each.before,
+                    each.start,
+                    pack(each.words),
+                    pack(each.markup),
+                    fingerprint(each.text),
+                )
+                for at, (key, (owner, each)) in enumerate(zip(keys, sentences, strict=True), position)
+            ),
+            **same,
+        )
+        return owners, keys
+
+
+class ItemStore:
+    """Makes items of new text and leaves its annotations hidden. Subclasses keep them as gold or as someone's work."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+
+    def add(self, task: Task, new: list[Entry], known: list[Entry]) -> None:
+        keys = reserve_ids(Item, len(new))
+        insert(
+            Item,
+            ["id", "position", "sentence_id", "document_id", "free", "closed", "pending", "state", "version"],
+            (
+                (key, each.position, each.sentence, each.document, *self._start(task, each.answer))
+                for key, each in zip(keys, new, strict=True)
+            ),
+            task_id=task.pk,
+            overlap=task.overlap,
+        )
+        said = {each.position: each.answer for each in known if each.answer}
+        found = task.items.select_for_update(no_key=True).filter(position__in=said).values_list("id", "position")
+        self._keep(
+            task,
+            {key: each.answer for key, each in zip(keys, new, strict=True) if each.answer},
+            {key: said[at] for key, at in found},
+        )
+
+    def _start(self, task: Task, answer: Answer) -> tuple[int, bool, bool, str, int]:
+        """A new item's free seats, whether it is closed and pending, its state and its version."""
+        return task.overlap, False, False, "open", 0
+
+    def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
+        pass
+
+
+class GoldStore(ItemStore):
+    def __init__(self, importer: Member | None, layers: dict[int, dict[str, int]]) -> None:
+        super().__init__()
+        self._importer = importer
+        self._layers = layers  # by task: name -> id
+
+    def _start(self, task: Task, answer: Answer) -> tuple[int, bool, bool, str, int]:
+        if len(answer) == len(self._layers[task.pk]):
+            return 0, True, False, "gold", 1
+        return task.overlap, False, False, "open", int(bool(answer))
+
+    def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
+        layers = self._layers[task.pk]
+        rows = [(key, layers[name], pack(value)) for key, answer in new.items() for name, value in answer.items()]
+        withdrawn, changed, complete = [], [], []
+        for key, found in consensus.evidence(list(known)).items():
+            standing = {layer: ruling for layer, ruling in found.rulings.items() if ruling.current}
+            imported = {layer: ruling.value for layer, ruling in standing.items() if ruling.how == Gold.How.IMPORTED}
+            given = {layers[name]: value for name, value in known[key].items() if imported.get(layers[name]) != value}
+            rows += [(key, layer, pack(value)) for layer, value in given.items()]
+            withdrawn += [standing[layer].id for layer in given if layer in standing]
+            changed += [key] * bool(given)
+            complete += [key] * (len(imported | given) == len(layers))
+            self.counts["replaced"] += any(
+                standing[layer].value != given[layer] for layer in given if layer in standing
+            )
+        Gold.objects.filter(pk__in=withdrawn).update(current=False)
+        insert(Gold, ["item_id", "layer_id", "value"], rows, how=Gold.How.IMPORTED, decided_by=self._importer)
+        Item.objects.filter(pk__in=complete).update(closed=True, free=0)
+        Item.objects.filter(pk__in=changed).update(pending=True, version=F("version") + 1)
+        self.counts.update(stored=len(new) + len(changed), unchanged=len(known) - len(changed))
+
+
+class WorkStore(ItemStore):
+    """Imported work takes a seat where one is free, and is kept even where none is."""
+
+    def __init__(self, annotator: Member, guideline_version: int) -> None:
+        super().__init__()
+        self._annotator = annotator
+        self._guideline_version = guideline_version
+
+    def _start(self, task: Task, answer: Answer) -> tuple[int, bool, bool, str, int]:
+        answered = int(bool(answer))
+        return task.overlap - answered, False, task.overlap == answered, "open", answered
+
+    def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
+        existing = list(Assignment.objects.filter(item__in=known, member=self._annotator))
+        before = answers.latest(existing)
+        revisions, changed = [], set(known)
+        for assignment in existing:
+            earlier = before.get(assignment.pk, {})
+            answer = earlier | known.pop(assignment.item_id)
+            if answer == earlier:
+                changed.remove(assignment.item_id)
+            else:
+                revisions.append((assignment.pk, assignment.revision + 1, pack(answer)))
+                self.counts["replaced"] += any(answer[name] != value for name, value in earlier.items())
+        revised = Assignment.objects.filter(pk__in=[key for key, _revision, _answer in revisions])
+        revised.update(state=Assignment.State.SUBMITTED, revision=F("revision") + 1, draft=None)
+        first = new | known
+        keys = reserve_ids(Assignment, len(first))
+        insert(
+            Assignment,
+            ["id", "item_id"],
+            zip(keys, first, strict=True),
+            member=self._annotator,
+            state=Assignment.State.SUBMITTED,
+            revision=1,
+        )
+        revisions += [(key, 1, pack(answer)) for key, answer in zip(keys, first.values(), strict=True)]
+        insert(
+            Annotation,
+            ["assignment_id", "revision", "answer"],
+            revisions,
+            source=Annotation.Source.IMPORTED,
+            guideline_version=self._guideline_version,
+        )
+        items.reseat(Item.objects.filter(pk__in=changed), pending=True, version=F("version") + 1)
+        self.counts.update(stored=len(revisions), unchanged=len(existing) + len(first) - len(revisions))

@@ -1,0 +1,59 @@
+"""What an import or export did, in sentences. Pages and commands say the same."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from hakam_projects.exchange import exporting, importing
+
+
+def of_import(report: importing.Report, mode: str, *, preview: bool = False) -> list[str]:
+    lines = [_("Sentences: %(sentences)d, with %(words)d words.") % vars(report)]
+    matched = report.sentences - report.added
+    if matched and not report.added:
+        lines.append(_("All of them are already in the project, so there is no second copy."))
+    elif matched:
+        lines.append(
+            _("New: %(added)d. Already in the project: %(matched)d.") % {"added": report.added, "matched": matched}
+        )
+    if mode == importing.Mode.TEXT:
+        if report.found and report.added:
+            lines.append(_("Kept, but hidden from annotators: %(names)s.") % {"names": ", ".join(report.found)})
+    else:
+        columns = ", ".join(layer if layer == name else f"{layer} ← {name}" for layer, name in report.columns.items())
+        lines.append(_("Annotated items: %(count)d (%(layers)s).") % {"count": report.annotated, "layers": columns})
+        if not preview:
+            lines.append(
+                _("Stored: %(stored)d, of which %(replaced)d replace an earlier value. Unchanged: %(unchanged)d.")
+                % vars(report)
+            )
+    for layer, names in report.new_labels.items():
+        lines.append(_("New labels for %(layer)s: %(names)s.") % {"layer": layer, "names": ", ".join(names)})
+    for layer, options in report.new_options.items():
+        lines.append(
+            _("Turned on for %(layer)s, since the file needs it: %(names)s.")
+            % {"layer": layer, "names": "; ".join(options)}
+        )
+    return lines + report.notes
+
+
+def of_export(report: exporting.Report) -> list[str]:
+    wrote = ngettext(
+        "Wrote %(count)d sentence with %(layers)s.", "Wrote %(count)d sentences with %(layers)s.", report.sentences
+    )
+    lines = [wrote % {"count": report.sentences, "layers": ", ".join(report.layers)}]
+    if report.left_out:
+        left = ngettext(
+            "Left out %(count)d sentence that is not finished.",
+            "Left out %(count)d sentences that are not finished.",
+            report.left_out,
+        )
+        lines.append(left % {"count": report.left_out})
+    if report.carried:
+        lines.append(
+            _("Only carried through from the imported files: %(names)s.") % {"names": ", ".join(report.carried)}
+        )
+    if report.unwritten:
+        lines.append(
+            _("This format has no place for these layers: %(names)s.") % {"names": ", ".join(report.unwritten)}
+        )
+    return lines

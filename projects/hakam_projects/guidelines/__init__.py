@@ -1,0 +1,1 @@
+"""What annotators are told to do, kept by version."""

@@ -1,0 +1,1 @@
+"""Background work: one row and one Celery task for each piece."""

@@ -1,0 +1,32 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Job(models.Model):
+    """One piece of background work. The row, not the broker's message, is what makes sure that it happens."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=30)  # a key of settings.HAKAM_JOBS
+    subject = models.BigIntegerField()  # the id of what it works on
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    due_at = models.DateTimeField(default=timezone.now)  # when it may start or, once running, when its lease ends
+    attempts = models.PositiveSmallIntegerField(default=0)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "subject"], condition=models.Q(state="queued"), name="one_queued_job"
+            )
+        ]
+        indexes = [models.Index(fields=["state", "due_at"], name="due_jobs")]
+
+    @property
+    def unfinished(self) -> bool:
+        return self.state in (self.State.QUEUED, self.State.RUNNING)

@@ -1,0 +1,53 @@
+"""Asking for background work."""
+
+import logging
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from hakam_projects.database import query, timestamp
+from hakam_projects.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(kind: str, subject: int, delay: float = 0) -> int:
+    """The id of a job that will start after now. A burst of requests for the same work shares one job.
+
+    Call it after the commit of what the job is to see, unless the subject itself is new.
+    """
+    while True:
+        if waiting := query(
+            "SELECT id FROM jobs_job WHERE kind = %s AND subject = %s AND state = 'queued'", [kind, subject]
+        ):
+            return int(waiting[0][0])
+        now = timezone.now()
+        added = query(
+            """INSERT INTO jobs_job (kind, subject, state, due_at, attempts, error, created_at)
+               VALUES (%s, %s, 'queued', %s, 0, '', %s) ON CONFLICT DO NOTHING RETURNING id""",
+            [kind, subject, timestamp(now + timedelta(seconds=delay)), timestamp(now)],
+        )
+        if added:
+            transaction.on_commit(partial(announce, added[0][0], delay))
+            return int(added[0][0])
+
+
+def announce(job_id: int, delay: float = 0) -> None:
+    """Tell the Celery workers. If they cannot be told, their next sweep finds the row."""
+    if not settings.REDIS_URL:
+        return
+    from kombu.exceptions import OperationalError
+
+    from hakam_projects.jobs.tasks import run_job
+
+    try:
+        run_job.apply_async([job_id], countdown=delay or None, retry=False)
+    except OperationalError:
+        logger.warning("Redis cannot be reached; job %d waits for the next sweep.", job_id)
+
+
+def busy(subject: int, *kinds: str) -> bool:
+    return Job.objects.filter(kind__in=kinds, subject=subject, state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists()

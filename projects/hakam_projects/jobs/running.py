@@ -1,0 +1,79 @@
+"""Claiming and running jobs. A job whose worker died is claimed again when its lease ends."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db import DatabaseError, OperationalError, connection
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from hakam_projects.jobs import progress
+from hakam_projects.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=30)
+MOST_ATTEMPTS = 3
+KEEP_FINISHED = timedelta(hours=1)
+
+
+def due() -> list[int]:
+    jobs = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], due_at__lte=timezone.now())
+    return list(jobs.order_by("due_at").values_list("id", flat=True))
+
+
+def forget_finished() -> None:
+    Job.objects.filter(state=Job.State.DONE, due_at__lt=timezone.now() - KEEP_FINISHED).delete()
+
+
+def run(job_id: int) -> None:
+    """Does nothing if the job is finished or another worker holds it."""
+    now = timezone.now()
+    free = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, due_at__lte=now)
+    if not Job.objects.filter(free, pk=job_id).update(
+        state=Job.State.RUNNING, due_at=now + LEASE, attempts=F("attempts") + 1
+    ):
+        return
+    job = Job.objects.get(pk=job_id)
+    mine = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempts=job.attempts)
+    if job.attempts > MOST_ATTEMPTS:
+        mine.update(
+            state=Job.State.FAILED, error=_("This job was interrupted %(count)d times.") % {"count": MOST_ATTEMPTS}
+        )
+        return
+    try:
+        with _lease_kept(mine):
+            import_string(settings.HAKAM_JOBS[job.kind])(job.subject, progress.reporter(job_id))
+    except OperationalError:
+        logger.exception("Job %d lost the database. It runs again when its lease ends.", job_id)
+    except PermissionDenied as refusal:
+        mine.update(state=Job.State.FAILED, error=str(refusal))
+    except Exception:
+        logger.exception("Job %d (%s) failed.", job_id, job.kind)
+        mine.update(state=Job.State.FAILED, error=_("Something went wrong in Hakam. The server's log has the details."))
+    else:
+        mine.update(state=Job.State.DONE)
+
+
+@contextmanager
+def _lease_kept(job: QuerySet[Job]) -> Iterator[None]:
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(LEASE.total_seconds() / 3):
+            with suppress(DatabaseError):
+                job.update(due_at=timezone.now() + LEASE)
+            connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

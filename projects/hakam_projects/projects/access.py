@@ -1,0 +1,71 @@
+"""The one door: every page, API call, download and job that touches a project comes through `enter`."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
+
+from hakam_projects.accounts.models import User
+from hakam_projects.projects import members
+from hakam_projects.projects.models import Member, Project, Role
+
+Caller = AbstractBaseUser | AnonymousUser | None
+
+
+def enter(user: Caller, slug: str, role: Role | None = None) -> Member:
+    """The caller's membership, with its project. Outsiders get 404, and members without the role 403.
+
+    A lead may also adjudicate, and an administrator may lead every project. Only annotators annotate.
+    """
+    if not isinstance(user, User) or not user.is_active:
+        raise Http404
+    member = Member.objects.select_related("project").filter(user=user, project__slug=slug).first()
+    if member is None and user.is_superuser and (project := Project.objects.filter(slug=slug).first()):
+        member = members.of(project, user)
+    if member is None or member.project.deleted or not (member.roles or user.is_superuser):
+        raise Http404
+    member.user = user
+    if role is Role.LEAD and not member.may_lead:
+        raise PermissionDenied(_("Only the project's leads can do this."))
+    if role is Role.ADJUDICATOR and not member.may_adjudicate:
+        raise PermissionDenied(_("Only the project's adjudicators and leads can do this."))
+    if role is Role.ANNOTATOR and not member.annotator:
+        raise PermissionDenied(_("You are not an annotator in this project. A lead can give you that role."))
+    if role in (Role.ANNOTATOR, Role.ADJUDICATOR) and member.project.archived:
+        raise PermissionDenied(_("This project is archived."))
+    return member
+
+
+def visible_projects(user: User) -> QuerySet[Project]:
+    projects = Project.objects.filter(deleted=False).order_by("archived", "-id")
+    if user.is_superuser:
+        return projects
+    return projects.filter(
+        Q(members__lead=True) | Q(members__adjudicator=True) | Q(members__annotator=True), members__user=user
+    )
+
+
+def page(role: Role | None) -> Callable[[Callable[..., HttpResponseBase]], Callable[..., HttpResponseBase]]:
+    """For a view under a project's slug, which it gets as the caller's membership. With None, any member may open it."""
+
+    def decorate(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+        @wraps(view)
+        def entered(request: HttpRequest, slug: str, **rest: Any) -> HttpResponseBase:
+            member = request.member = enter(request.user, slug, role)  # type: ignore[attr-defined]
+            return view(request, member, **rest)
+
+        return entered
+
+    return decorate
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    """Gives every template under a project its navigation."""
+    member = getattr(request, "member", None)
+    return {"member": member, "project": member.project} if member else {}

@@ -1,0 +1,89 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from hakam_projects.accounts import links
+from hakam_projects.projects import members
+from hakam_projects.projects.access import enter
+from hakam_projects.projects.models import ROLE_CHOICES, Invitation, Member, Role
+
+
+def checked(serializer: type[serializers.BaseSerializer], data: Any, **options: Any) -> dict[str, Any]:
+    """The request's values, or a 400 that names each field at fault."""
+    given = serializer(data=data, **options)
+    given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+class MemberSerializer(serializers.ModelSerializer):
+    roles = serializers.ListField(child=serializers.ChoiceField(ROLE_CHOICES))
+
+    class Meta:
+        model = Member
+        fields = ["id", "name", "roles"]
+        read_only_fields = ["name"]
+
+
+class NewMemberSerializer(serializers.Serializer):
+    name = serializers.CharField(help_text="The name of an existing account.")
+    role = serializers.ChoiceField(ROLE_CHOICES)
+
+
+class InvitationSerializer(serializers.ModelSerializer):
+    link = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Invitation
+        fields = ["id", "role", "link", "expires_at"]
+        read_only_fields = ["expires_at"]
+
+    def get_link(self, invitation: Invitation) -> str:
+        return links.site(self.context["request"]) + reverse("join", args=[invitation.secret])
+
+
+@extend_schema(methods=["GET"], summary="List the members", responses=MemberSerializer(many=True), tags=["people"])
+@extend_schema(
+    methods=["POST"],
+    summary="Give an account a role",
+    request=NewMemberSerializer,
+    responses=MemberSerializer,
+    tags=["people"],
+)
+@api_view(["GET", "POST"])
+def member_list(request: Request, slug: str) -> Response:
+    project = enter(request.user, slug, Role.LEAD).project
+    if request.method == "POST":
+        given = checked(NewMemberSerializer, request.data)
+        return Response(MemberSerializer(members.add(project, given["name"], Role(given["role"]))).data)
+    return Response(MemberSerializer(project.members.order_by("name"), many=True).data)
+
+
+@extend_schema(
+    summary="Set a member's roles; none removes them",
+    request=MemberSerializer,
+    responses=MemberSerializer,
+    tags=["people"],
+)
+@api_view(["PUT"])
+def member_roles(request: Request, slug: str, member_id: int) -> Response:
+    person = get_object_or_404(enter(request.user, slug, Role.LEAD).project.members, pk=member_id, user__isnull=False)
+    return Response(MemberSerializer(members.set_roles(person, checked(MemberSerializer, request.data)["roles"])).data)
+
+
+@extend_schema(
+    summary="Make an invitation link",
+    request=InvitationSerializer,
+    responses={201: InvitationSerializer},
+    tags=["people"],
+)
+@api_view(["POST"])
+def invitations(request: Request, slug: str) -> Response:
+    project = enter(request.user, slug, Role.LEAD).project
+    invitation = members.invite(project, Role(checked(InvitationSerializer, request.data)["role"]))
+    return Response(InvitationSerializer(invitation, context={"request": request}).data, status=201)

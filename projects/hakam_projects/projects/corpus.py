@@ -1,0 +1,52 @@
+"""The stored corpus, as the document model."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from itertools import groupby
+
+from hakam_corpus import document as model
+from hakam_corpus.document import Passage, without_spaces
+from hakam_projects.projects.models import Project, Sentence
+
+
+def fingerprint(text: str) -> int:
+    """The same for texts that differ only in white space, as one text does from format to format."""
+    return int.from_bytes(blake2b(without_spaces(text).encode(), digest_size=8).digest(), signed=True)
+
+
+def lock(project: Project) -> None:
+    """Until the transaction ends, nobody else changes the project's corpus, tasks or layers."""
+    project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+
+
+def sentence_passages(ids: Iterable[int]) -> dict[int, Passage]:
+    """Text and words alone, with nothing of what the file said about them."""
+    rows = Sentence.objects.filter(pk__in=ids).values_list("id", "text", "words", "name")
+    return {key: Passage(text, words, name=name) for key, text, words, name in rows}
+
+
+def documents(ids: Iterable[int]) -> dict[int, tuple[model.Document, list[int]]]:
+    """The same for whole documents, each with its sentences' positions."""
+    rows = (
+        Sentence.objects.filter(document__in=ids)
+        .order_by("document", "position")
+        .values_list(
+            "document",
+            "document__name",
+            "document__after",
+            "document__boundary",
+            "position",
+            "text",
+            "words",
+            "before",
+            "start",
+        )
+    )
+    found = {}
+    for (key, name, after, boundary), group in groupby(rows, lambda row: row[:4]):
+        sentences = {row[4]: Passage(row[5], row[6], before=row[7], start=row[8]) for row in group}
+        found[key] = (
+            model.Document(list(sentences.values()), model.Boundary(boundary), name, after=after),
+            list(sentences),
+        )
+    return found

@@ -1,0 +1,195 @@
+from enum import StrEnum
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from hakam_corpus.document import Boundary, Markup, Words
+from hakam_corpus.kinds import KINDS, Scheme
+from hakam_projects.database import PackedField
+
+MOST_OVERLAP = 50
+
+plain_name = RegexValidator(
+    r"\A\w(?:[\w '’-]*\w)?\Z", _("Use letters, digits, spaces and hyphens, and begin and end with a letter or digit.")
+)
+
+
+class Role(StrEnum):
+    LEAD = "lead"
+    ADJUDICATOR = "adjudicator"
+    ANNOTATOR = "annotator"
+
+
+ROLE_CHOICES = [("annotator", _("Annotator")), ("adjudicator", _("Adjudicator")), ("lead", _("Lead"))]
+
+
+class Project(models.Model):
+    slug = models.SlugField(_("short name"), max_length=60, unique=True)
+    name = models.CharField(_("name"), max_length=120)
+    language = models.CharField(
+        _("language of the texts"),
+        max_length=20,
+        blank=True,
+        validators=[RegexValidator(r"\A[A-Za-z]{2,3}(-[A-Za-z0-9]+)*\Z", _("Give a language code, such as uz or en."))],
+        help_text=_("A code, such as uz, ru, ar or en."),
+    )
+    self_adjudication = models.BooleanField(
+        _("People may adjudicate items that they answered themselves"), default=False
+    )
+    archived = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)  # its rows wait for a job to remove them
+    carried = models.JSONField(default=list, blank=True)  # [name, shape] of all that its files held besides text
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Member(models.Model):
+    """A person in a project. One without an account stands for imported work; one without a role has left."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="memberships")
+    name = models.CharField(max_length=160)
+    lead = models.BooleanField(default=False)
+    adjudicator = models.BooleanField(default=False)
+    annotator = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="one_membership"),
+            models.UniqueConstraint(fields=["project", "name"], name="one_member_name"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def roles(self) -> list[Role]:
+        return [role for role in Role if getattr(self, role)]
+
+    @property
+    def may_lead(self) -> bool:
+        return self.lead or bool(self.user and self.user.is_superuser)
+
+    @property
+    def may_adjudicate(self) -> bool:
+        return self.adjudicator or self.may_lead
+
+
+class Invitation(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.CharField(_("role"), max_length=12, choices=ROLE_CHOICES)
+    secret = models.CharField(max_length=40, unique=True)
+    expires_at = models.DateTimeField()
+
+    @property
+    def reusable(self) -> bool:
+        """A whole class can share one link. Roles that see other people's answers are given one at a time."""
+        return self.role == Role.ANNOTATOR
+
+
+class Task(models.Model):
+    class Size(models.TextChoices):
+        SENTENCE = "sentence", _("A sentence")
+        DOCUMENT = "document", _("A whole row, line or document")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="tasks")
+    name = models.CharField(_("name"), max_length=60, validators=[plain_name])
+    size = models.CharField(_("one item is"), max_length=10, choices=Size, default=Size.SENTENCE)
+    overlap = models.PositiveSmallIntegerField(
+        _("annotators per item"),
+        default=2,
+        validators=[MinValueValidator(1), MaxValueValidator(MOST_OVERLAP)],
+        help_text=_("Two or more let you measure agreement. With one, each answer becomes gold as it is."),
+    )
+    restricted = models.BooleanField(_("Only the annotators ticked below"), default=False)
+    annotators = models.ManyToManyField(Member, blank=True, related_name="tasks", verbose_name=_("annotators"))
+    synced = models.BooleanField(default=False)  # its items cover the corpus and have its overlap
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_task_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def schemes(self) -> list[Scheme]:
+        return [layer.scheme() for layer in self.layers.all()]
+
+
+def kind_choices() -> list[tuple[str, Any]]:
+    return [(name, _(kind.title)) for name, kind in KINDS.items()]
+
+
+class Layer(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="layers")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="layers", verbose_name=_("task"))
+    name = models.CharField(
+        _("name"), max_length=60, validators=[plain_name], help_text=_("Also its column or key in files.")
+    )
+    kind = models.CharField(_("kind"), max_length=20, choices=kind_choices)
+    labels = PackedField(default=list, blank=True)  # {name, description, colour, key}, in the order shown
+    options = PackedField(default=list, blank=True)  # those of the kind's options that are on
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_layer_name")]
+
+    def scheme(self) -> Scheme:
+        return Scheme(self.name, KINDS[self.kind], [label["name"] for label in self.labels], set(self.options))
+
+
+class Document(models.Model):
+    """Sentences that the source kept together. One with no boundary only gathers a file's sentences, which stand alone."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
+    name = models.TextField(blank=True)
+    boundary = models.CharField(max_length=6, choices=[(each.value, each.value) for each in Boundary])
+    fingerprint = models.BigIntegerField()
+    fields = PackedField(default=dict)
+    after = models.TextField(blank=True)
+    origin = models.ForeignKey("Origin", models.CASCADE, related_name="documents")
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "fingerprint"], name="documents_by_text")]
+
+
+class Origin(models.Model):
+    """A file that text came from, with what a data card must say of it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="origins")
+    file = models.TextField()
+    sha256 = models.CharField(max_length=64)
+    address = models.TextField(blank=True)
+    version = models.TextField(blank=True)
+    licence = models.TextField(blank=True)
+
+
+class WordsField(PackedField):
+    decoder = msgspec.json.Decoder(Words)
+
+
+class MarkupField(PackedField):
+    decoder = msgspec.json.Decoder(Markup)
+
+
+class Sentence(models.Model):
+    # The document's key already guards this one, and a check for each row would slow imports.
+    project = models.ForeignKey(
+        Project, models.DO_NOTHING, related_name="sentences", db_constraint=False, db_index=False
+    )
+    document = models.ForeignKey(Document, models.CASCADE, related_name="sentences")
+    position = models.PositiveIntegerField()  # in the corpus
+    name = models.TextField(blank=True)
+    text = models.TextField()
+    before = models.TextField(blank=True)
+    start = models.PositiveIntegerField()
+    words = WordsField()
+    markup = MarkupField()  # what its file said; never shown to annotators
+    fingerprint = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "position"], name="one_sentence_position")]
+        indexes = [models.Index(fields=["project", "fingerprint"], name="sentences_by_text")]

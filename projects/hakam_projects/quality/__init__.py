@@ -1,0 +1,1 @@
+"""Progress and agreement, computed by jobs and served from their stored results."""

@@ -1,0 +1,69 @@
+"""Measures a project's agreement from its stored answers."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Min, Q
+from django.utils import timezone
+
+from hakam_corpus.agreement import Agreement
+from hakam_corpus.document import Passage
+from hakam_projects.adjudication.models import Gold
+from hakam_projects.annotation import items
+from hakam_projects.annotation.answers import Answer
+from hakam_projects.annotation.blindness import Revision, Sightings
+from hakam_projects.annotation.models import Annotation
+from hakam_projects.jobs.progress import Progress
+from hakam_projects.projects.models import Project, Task
+from hakam_projects.quality.models import Report
+
+BATCH = 2000
+
+
+def measure(project: Project) -> dict[str, Any]:
+    """Each layer's figures, which are also stored unless newer ones already are."""
+    started_at, started = timezone.now(), time.monotonic()
+    layers: dict[str, Any] = {}
+    for task in project.tasks.prefetch_related("layers"):
+        measured = {scheme.name: Agreement(scheme) for scheme in task.schemes()}
+        for text, answers in _shared_items(task):
+            for layer, agreement in measured.items():
+                agreement.add(text, {name: answer[layer] for name, answer in answers.items() if layer in answer})
+        layers |= {layer: agreement.result() for layer, agreement in measured.items()}
+    Report.objects.filter(Q(measured_at=None) | Q(measured_at__lt=started_at), project=project).update(
+        agreement=layers, measured_at=started_at, measuring_seconds=time.monotonic() - started
+    )
+    return layers
+
+
+def agreement_job(project_id: int, progress: Progress) -> None:
+    if project := Project.objects.filter(pk=project_id, deleted=False).first():
+        measure(project)
+
+
+def _shared_items(task: Task) -> Iterator[tuple[Passage, dict[str, Answer]]]:
+    """Each item that at least two people answered blind, with their answers by name."""
+    sightings = Sightings(task)
+    names: dict[int, str] = {}
+    answered = (
+        task.items.filter(version__gt=0).order_by("position").values_list("id", "position", "sentence", "document")
+    )
+    position = 0
+    while batch := list(answered.filter(position__gt=position)[:BATCH]):
+        position = batch[-1][1]
+        revisions: dict[int, list[Revision]] = defaultdict(list)
+        rows = Annotation.objects.filter(assignment__item__in=[row[0] for row in batch]).order_by("id")
+        for item, *revision in rows.values_list("assignment__item", "assignment__member", "created_at", "answer"):
+            revisions[item].append(Revision(*revision))
+        gold = Gold.objects.filter(item__in=revisions if sightings.any_download else []).values_list("item")
+        gold_since = dict(gold.annotate(Min("created_at")).order_by())
+        blind = [
+            ((sentence, document), sightings.blind_answers(key, revisions[key], gold_since.get(key)))
+            for key, _at, sentence, document in batch
+        ]
+        shared = [(text, answers) for text, answers in blind if len(answers) > 1]
+        names |= task.project.members.values_list("id", "name")
+        for text, (_ids, answers) in zip(items.passages([text for text, _answers in shared]), shared, strict=True):
+            yield text, {names[member]: answer for member, answer in answers.items()}

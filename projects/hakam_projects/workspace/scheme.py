@@ -1,0 +1,155 @@
+"""Changes to a project's tasks and layers. One that would strand stored annotations is refused with their count."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from hakam_corpus.errors import AnswerError
+from hakam_corpus.formats.records import RESERVED
+from hakam_corpus.kinds import KINDS, Scheme
+from hakam_projects.adjudication.models import Gold
+from hakam_projects.annotation import answers, items
+from hakam_projects.database import pack
+from hakam_projects.jobs.queue import enqueue
+from hakam_projects.projects import corpus, labels
+from hakam_projects.projects.models import Layer, Member, Project, Task
+
+# Names that files use for the text and its structure.
+_TAKEN = (*RESERVED, "sent_id", "newdoc", "newpar", "head", "deps", "misc")
+
+
+def save_task(project: Project, task: Task | None, annotators: Iterable[Member] | None = None, **changes: Any) -> Task:
+    with transaction.atomic():
+        corpus.lock(project)
+        task = project.tasks.get(pk=task.pk) if task else Task(project=project)
+        if task.pk and changes.get("size", task.size) != task.size:
+            raise ValidationError({"size": _("A task keeps its size. Add a new task instead.")})
+        task.synced = task.synced and changes.get("overlap", task.overlap) == task.overlap
+        for name, value in changes.items():
+            setattr(task, name, value)
+        if project.tasks.filter(name=task.name).exclude(pk=task.pk).exists():
+            raise ValidationError({"name": _("Another task has this name.")})
+        task.full_clean()
+        task.save()
+        if annotators is not None:
+            task.annotators.set(annotators)
+    enqueue("refresh", project.pk)
+    return task
+
+
+def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENCE, **details: Any) -> Layer:
+    """With no task, the layer gets one of its own."""
+    with transaction.atomic():
+        corpus.lock(project)
+        if task and (count := task.items.filter(version__gt=0).count()):
+            cause = ngettext(
+                "%(count)d item of this task is already annotated.",
+                "%(count)d items of this task are already annotated.",
+                count,
+            )
+            raise ValidationError({"task": cause % {"count": count} + " " + _("Give the layer a task of its own.")})
+        layer = Layer(project=project, task=task or save_task(project, None, name=details["name"], size=size))
+        _save(layer, details)
+    enqueue("refresh", project.pk)
+    return layer
+
+
+def change_layer(layer: Layer, **changes: Any) -> Layer:
+    with transaction.atomic():
+        corpus.lock(layer.project)
+        layer.refresh_from_db()
+        before = layer.scheme()
+        _save(layer, changes)
+        after = layer.scheme()
+        if after.name != before.name or after.kind is not before.kind:
+            _refuse_if_used(layer, before, "name", _("The layer keeps its name and kind."))
+        elif after.options != before.options:
+            _refuse(_misfits(layer, after, []), "options", _("They would no longer fit the layer."))
+        elif removed := [label for label in before.labels if label not in after.labels]:
+            cause = _("They have a label that you renamed or removed: %(names)s.") % {"names": ", ".join(removed)}
+            _refuse(_misfits(layer, after, removed), "labels", cause)
+    enqueue("refresh", layer.project_id)
+    return layer
+
+
+def remove_layer(layer: Layer) -> None:
+    """A task goes with its last layer."""
+    with transaction.atomic():
+        corpus.lock(layer.project)
+        _refuse_if_used(layer, layer.scheme(), "name", _("The layer cannot be removed."))
+        if not layer.project.layers.exclude(pk=layer.pk).exists():
+            raise ValidationError({"name": _("A project needs a layer. Add another one first.")})
+        layer.delete()
+        if layer.task.layers.exists():
+            layer.task.items.filter(version__gt=0).update(pending=True)
+        else:
+            layer.task.delete()
+    enqueue("refresh", layer.project_id)
+
+
+def _save(layer: Layer, changes: dict[str, Any]) -> None:
+    for name, value in changes.items():
+        setattr(layer, name, value)
+    layer.labels = labels.tidy(layer.labels)
+    others = layer.project.layers.exclude(pk=layer.pk).values_list("name", flat=True)
+    if layer.name.casefold() in (*_TAKEN, *map(str.casefold, others)):
+        raise ValidationError({"name": _("This name is taken, by another layer or by a column that files need.")})
+    layer.full_clean()
+    if not layer.labels:
+        raise ValidationError({"labels": _("A layer needs at least one label.")})
+    if not set(layer.options) <= KINDS[layer.kind].options.keys():
+        raise ValidationError(
+            {"options": _("This kind has the options: %(names)s.") % {"names": ", ".join(KINDS[layer.kind].options)}}
+        )
+    layer.save()
+
+
+def _refuse(count: int, field: str, cause: str) -> None:
+    if count:
+        used = ngettext(
+            "This would affect %(count)d stored annotation.", "This would affect %(count)d stored annotations.", count
+        )
+        raise ValidationError({field: f"{used % {'count': count}} {cause}"})
+
+
+def _refuse_if_used(layer: Layer, scheme: Scheme, field: str, cause: str) -> None:
+    given = answers.current().filter(assignment__item__task=layer.task_id, answer__contains=pack(scheme.name) + ":")
+    _refuse(given.count() + layer.gold.filter(current=True).count(), field, cause)
+
+
+def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, Any]]:
+    """The layer's current values. With `having`, at least those in which one of these labels occurs."""
+
+    def mentions(column: str) -> Q:
+        return (
+            Q(*(Q(**{f"{column}__contains": pack(label)}) for label in having), _connector=Q.OR)
+            if len(having) <= 200
+            else Q()
+        )
+
+    given = answers.current().filter(mentions("answer"), assignment__item__task=layer.task_id)
+    for sentence, document, answer in given.values_list(
+        "assignment__item__sentence", "assignment__item__document", "answer"
+    ).iterator():
+        if layer.name in answer:
+            yield (sentence, document), answer[layer.name]
+    gold = Gold.objects.filter(mentions("value"), layer=layer, current=True)
+    for sentence, document, value in gold.values_list("item__sentence", "item__document", "value").iterator():
+        yield (sentence, document), value
+
+
+def _misfits(layer: Layer, scheme: Scheme, having: Sequence[str]) -> int:
+    count, stored = 0, _stored(layer, having)
+    while batch := list(islice(stored, 2000)):
+        for text, (_ids, value) in zip(items.passages([ids for ids, _value in batch]), batch, strict=True):
+            try:
+                scheme.kind.validate(value, text, scheme)
+            except AnswerError:
+                count += 1
+    return count

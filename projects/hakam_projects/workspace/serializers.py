@@ -1,0 +1,78 @@
+from django.db.models import QuerySet
+from rest_framework import serializers
+
+from hakam_corpus.kinds import KINDS
+from hakam_projects.projects.models import Layer, Member, Project, Task
+from hakam_projects.projects.presets import PRESETS
+
+
+class LabelSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    description = serializers.CharField(required=False, allow_blank=True)
+    colour = serializers.CharField(required=False, help_text="Like #2f7ed8. Chosen for you if left out.")
+    key = serializers.CharField(
+        required=False, allow_blank=True, help_text="Chosen for you if left out; empty for none."
+    )
+
+
+class LayerSerializer(serializers.ModelSerializer):
+    kind = serializers.ChoiceField(list(KINDS))
+    labels = LabelSerializer(many=True)
+    options = serializers.ListField(child=serializers.CharField(), required=False)
+
+    class Meta:
+        model = Layer
+        fields = ["id", "name", "kind", "labels", "options"]
+
+
+class NewLayerSerializer(LayerSerializer):
+    task = serializers.CharField(required=False, help_text="The name of a task. By default the layer gets a new one.")
+    size = serializers.ChoiceField(Task.Size.choices, required=False, help_text="That of the new task's items.")
+
+    class Meta(LayerSerializer.Meta):
+        fields = [*LayerSerializer.Meta.fields, "task", "size"]
+
+
+class _Annotators(serializers.SlugRelatedField):
+    def get_queryset(self) -> QuerySet[Member]:
+        return Member.objects.filter(project=self.context.get("project"))
+
+
+class TaskSerializer(serializers.ModelSerializer):
+    annotators = _Annotators(
+        slug_field="name", many=True, required=False, help_text="Member names. They count if it is restricted."
+    )
+    layers = LayerSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Task
+        fields = ["id", "name", "size", "overlap", "restricted", "annotators", "layers"]
+        read_only_fields = ["size"]
+
+
+class ProjectSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Project
+        fields = ["slug", "name", "language", "self_adjudication", "archived"]
+        read_only_fields = ["slug"]
+
+
+class ProjectDetailSerializer(ProjectSerializer):
+    tasks = TaskSerializer(many=True, read_only=True)
+
+    class Meta(ProjectSerializer.Meta):
+        fields = [*ProjectSerializer.Meta.fields, "tasks"]
+
+
+class NewProjectSerializer(serializers.ModelSerializer):
+    template = serializers.ChoiceField(list(PRESETS))
+    overlap = serializers.IntegerField(required=False)
+
+    class Meta:
+        model = Project
+        fields = ["name", "slug", "language", "template", "overlap"]
+        extra_kwargs = {"slug": {"required": False}, "name": {"required": False}}
+
+
+class DeletionSerializer(serializers.Serializer):
+    confirm = serializers.CharField(help_text="The project's slug.")

@@ -1,0 +1,22 @@
+from django.urls import path
+
+from hakam_projects.workspace import api, settings_views, views
+
+pages = [
+    path("", views.home, name="home"),
+    path("new/", views.new_project, name="new-project"),
+    path("demo/", views.make_demo, name="demo"),
+    path("p/<slug:slug>/", views.dashboard, name="dashboard"),
+    path("p/<slug:slug>/settings/", settings_views.project_settings, name="settings"),
+    path("p/<slug:slug>/settings/tasks/<int:task_id>/", settings_views.task, name="task"),
+    path("p/<slug:slug>/settings/layers/new/", settings_views.new_layer, name="new-layer"),
+    path("p/<slug:slug>/settings/layers/<int:layer_id>/", settings_views.layer, name="layer"),
+    path("p/<slug:slug>/settings/delete/", settings_views.delete, name="delete-project"),
+]
+calls = [
+    path("projects/", api.project_list, name="api-projects"),
+    path("projects/<slug:slug>/", api.project_detail, name="api-project"),
+    path("projects/<slug:slug>/tasks/<int:task_id>/", api.task, name="api-task"),
+    path("projects/<slug:slug>/layers/", api.layers, name="api-layers"),
+    path("projects/<slug:slug>/layers/<int:layer_id>/", api.layer, name="api-layer"),
+]

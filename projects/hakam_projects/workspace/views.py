@@ -1,0 +1,100 @@
+"""The home page, the dashboard, and starting a project."""
+
+from typing import Any, cast
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from hakam_projects.accounts.models import User
+from hakam_projects.annotation import leases
+from hakam_projects.jobs.models import Job
+from hakam_projects.jobs.queue import busy
+from hakam_projects.projects import access, presets
+from hakam_projects.projects.models import Member
+from hakam_projects.quality import progress, wording
+from hakam_projects.quality.models import Report
+from hakam_projects.workspace import demo
+from hakam_projects.workspace.forms import NewProjectForm
+
+
+def creator(user: Any) -> User:
+    if not user.may_create_projects:
+        raise PermissionDenied(_("Your account cannot create projects. Ask the administrator."))
+    return cast(User, user)
+
+
+def _own_work(member: Member, report: Report, tasks: dict[int, str]) -> dict[str, Any]:
+    return {"tasks": tasks, "done": report.progress["people"].get(str(member.pk), {}).get("submitted", 0)}
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    memberships = {
+        member.project_id: member for member in user.memberships.select_related("user").prefetch_related("tasks")
+    }
+    cards = []
+    for project in (
+        access.visible_projects(user).select_related("report").defer("report__agreement").prefetch_related("tasks")
+    ):
+        member = memberships.get(project.pk) or Member(project=project, user=user)
+        report = progress.stored(project)
+        tasks = {
+            task.pk: task.name
+            for task in project.tasks.all()
+            if member.annotator and (not task.restricted or task in member.tasks.all())
+        }
+        cards.append(
+            {"project": project, "member": member, "counts": report.progress} | _own_work(member, report, tasks)
+        )
+    return render(request, "workspace/home.html", {"cards": cards})
+
+
+def new_project(request: HttpRequest) -> HttpResponse:
+    user, form = creator(request.user), NewProjectForm(request.POST or None)
+    if form.is_valid():
+        try:
+            return redirect("imports", presets.create_project(lead=user, **form.cleaned_data).slug)
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+    return render(request, "workspace/new_project.html", {"form": form})
+
+
+@require_POST
+def make_demo(request: HttpRequest) -> HttpResponse:
+    demo.create([creator(request.user)])
+    return redirect("home")
+
+
+@access.page(None)
+def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    refreshing = busy(project.pk, "refresh", "agreement")
+    report = progress.stored(project)
+    context = _own_work(member, report, leases.open_tasks(member) if member.annotator else {})
+    if not member.may_adjudicate:
+        return render(request, "workspace/desk.html", context)
+    # The page asks again every few seconds. Leaving it as it is keeps the reader's focus and selection.
+    stamp = f"{report.counted_at}{report.measured_at}{refreshing}{timezone.now().minute}"
+    if request.headers.get("HX-Request") and request.GET.get("seen") == stamp:
+        return HttpResponse(status=204)
+    people = report.progress["people"]
+    everyone = project.members.order_by("name")
+    last = Job.objects.filter(kind__in=["refresh", "agreement"], subject=project.pk).order_by("-id").first()
+    context |= {
+        "stamp": stamp,
+        "report": report,
+        "counts": report.progress,
+        "refreshing": refreshing,
+        "failure": last.error if last else "",
+        "layers": [wording.describe(layer, report.agreement.get(layer.name)) for layer in project.layers.all()],
+        "people": [
+            (each, people.get(str(each.pk), {})) for each in everyone if each.annotator or str(each.pk) in people
+        ],
+        "annotators": sum(each.annotator for each in everyone),
+        "overlap": max((task.overlap for task in project.tasks.all()), default=0),
+    }
+    return render(request, "workspace/dashboard.html", context)
