@@ -3,6 +3,7 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 from hakam import home
@@ -23,6 +24,12 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HAKAM_URL.startswith("https:")
 
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db_url("DATABASE_URL")}
+    if "postgresql" in DATABASES["default"]["ENGINE"]:
+        # Hakam reads through indexes, a batch at a time. Costs meant for spinning disks make each batch scan a table.
+        tuned = {"options": "-c random_page_cost=1.1 -c jit=off", "prepare_threshold": 5}
+        DATABASES["default"]["OPTIONS"] = tuned | DATABASES["default"].get("OPTIONS", {})
+    else:
+        raise ImproperlyConfigured("DATABASE_URL must name a PostgreSQL database, as in postgres://user@host/name.")
 else:
     DATABASES = {
         "default": {
@@ -155,6 +162,7 @@ SPECTACULAR_SETTINGS = {
 # A job's kind -> the function that takes its subject's id and a progress callback. Each is safe to run twice.
 HAKAM_JOBS = {
     "refresh": "hakam_projects.quality.progress.refresh_job",
+    "progress": "hakam_projects.quality.progress.progress_job",
     "agreement": "hakam_projects.quality.agreement.agreement_job",
     "import": "hakam_projects.exchange.transfers.import_job",
     "export": "hakam_projects.exchange.transfers.export_job",
@@ -175,5 +183,9 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # A refused request is ordinary, and its path may hold a secret link.
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

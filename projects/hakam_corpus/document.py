@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from operator import add
 from typing import Any, Self
@@ -46,6 +47,11 @@ class Words(Struct, array_like=True, gc=False):
         """Stable, and unique within the document."""
         return range(self.first_id, self.first_id + len(self.forms))
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The ids as text, as JSON objects and CoNLL columns hold them."""
+        return numerals(self.ids)
+
     @classmethod
     def spaced(cls, forms: Sequence[str]) -> Self:
         """The words of `" ".join(forms)`."""
@@ -56,7 +62,8 @@ class Words(Struct, array_like=True, gc=False):
     @classmethod
     def located(cls, forms: Sequence[str], text: str) -> Self | None:
         """The forms found in the text, or None if they do not spell it."""
-        if without_spaces("".join(forms)) != without_spaces(text):
+        joined = "".join(forms)
+        if joined != text.replace(" ", "") and without_spaces(joined) != without_spaces(text):
             return None
         starts, ends, end = [], [], 0
         for form in forms:
@@ -108,6 +115,7 @@ class Document(Struct, gc=False):
     name: str = ""
     fields: dict[str, Any] = {}
     after: str = ""  # the white space after the last sentence
+    in_parts: bool = False  # a row that one record cannot hold, so that each sentence gets its own
 
     @property
     def text(self) -> str:
@@ -182,6 +190,11 @@ class Document(Struct, gc=False):
             shifts.append(offset + len(sentence.before))
             offset = shifts[-1] + len(sentence.text)
         return shifts
+
+
+@lru_cache(maxsize=256)
+def numerals(numbers: range) -> tuple[str, ...]:
+    return tuple(map(str, numbers))
 
 
 def without_spaces(text: str) -> str:

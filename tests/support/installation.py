@@ -26,6 +26,7 @@ class Installation:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {name: value for name, value in os.environ.items() if name not in INSTALLATION_VARIABLES}
+        self.environment["PYTHONWARNINGS"] = "ignore:You're running the worker with superuser"
         self.environment["HAKAM_HOME"] = str(self.folder / "home")
         stack = stack_under_test() if stack is None else stack
         if stack:

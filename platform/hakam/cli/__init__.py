@@ -1,5 +1,6 @@
 """The `hakam` command. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import gc
 from typing import Any
 
 import click
@@ -28,6 +29,8 @@ def main() -> None:
 
     HAKAM_HOME is the data folder. DATABASE_URL and REDIS_URL switch to PostgreSQL and Redis.
     """
+    # Reading a corpus makes millions of small lists and no cycles. At its usual pace the collector takes a third of the time.
+    gc.set_threshold(100_000, 10, 10)
 
 
 for command in (

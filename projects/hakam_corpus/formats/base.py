@@ -74,7 +74,7 @@ class Source:
                 while chunk := file.read(_CHUNK):
                     chunk += file.readline(LONGEST_LINE)
                     # A byte-order mark starts the file, or a later line where files were joined.
-                    text = chunk.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+                    text = chunk.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in chunk else chunk
                     lines = io.StringIO(text, newline="").readlines()
                     _check(text, lines, number, encoding)
                     self.bytes_read = raw.tell()
@@ -89,7 +89,7 @@ class Source:
 
 
 def _check(text: str, lines: list[str], before: int, encoding: str) -> None:
-    if _UNREADABLE.search(text):
+    if "\0" in text or not _decoded(text):
         number, bad = next((n, found[0]) for n, found in enumerate(map(_UNREADABLE.search, lines), before + 1) if found)
         if bad == "\0" and number > 1:
             raise InputError(_("This line holds a NUL character, which is not text. Remove it."), number)
@@ -98,6 +98,15 @@ def _check(text: str, lines: list[str], before: int, encoding: str) -> None:
         raise InputError(
             _("A line may have at most %(most)d characters.") % {"most": LONGEST_LINE}, before + len(lines)
         )
+
+
+def _decoded(text: str) -> bool:
+    """Whether no byte was left undecoded. This is several times as fast as searching for one."""
+    try:
+        text.encode("utf-16")
+    except UnicodeError:
+        return False
+    return True
 
 
 def _not_text(encoding: str, line: int) -> InputError:

@@ -37,7 +37,7 @@ class Conllu(Format):
         }
         document = None
         for number, lines in source.blocks():
-            sentence, title = _sentence([line.removesuffix("\n") for line in lines], number, attributes)
+            sentence, title = _sentence(lines, number, attributes)
             if title is not None:
                 if document:
                     yield document.lay_out(" ")
@@ -67,8 +67,8 @@ def _sentence(lines: list[str], number: int, attributes: dict[str, Shape]) -> tu
     start = next((index for index, line in enumerate(lines) if line[0] != "#"), None)
     if start is None:
         raise InputError(_("These comments are followed by no words."), number)
-    comments = lines[:start]
-    cells, others = conllu_lines.parse([line.rstrip(" \t") for line in lines[start:]], number + start)
+    comments = [line[:-1] for line in lines[:start]]
+    cells, others = conllu_lines.parse([line.rstrip(" \t\n") for line in lines[start:]], number + start)
     said = dict(map(_pair, comments))
     text, words = conllu_lines.locate(cells[1], cells[9], others, said.pop("text", None))
     name = said.pop("sent_id", None) or ""

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
-from hakam_corpus.document import BLANK, Words
+from hakam_corpus.document import BLANK, Words, numerals
 from hakam_corpus.errors import InputError
 from hakam_corpus.translation import gettext as _
 
@@ -17,9 +16,8 @@ _HEADS = re.compile(r"(?:(?:[0-9]+|_)\t)*")
 _EMPTY_ON_RANGE = (2, 3, 4, 6, 7, 8)  # FEATS may say Typo=Yes
 
 
-@lru_cache(maxsize=256)
 def numbers(count: int) -> tuple[str, ...]:
-    return tuple(map(str, range(1, count + 1)))
+    return numerals(range(1, count + 1))
 
 
 def parse(lines: list[str], first_line: int) -> tuple[list[Sequence[str]], list[str]]:
@@ -29,9 +27,8 @@ def parse(lines: list[str], first_line: int) -> tuple[list[Sequence[str]], list[
     if (
         len(cells) == 10 * len(lines)
         and tuple(cells[::10]) == numbers(len(lines))
-        and "\t\t" not in joined
-        and " \t" not in joined
-        and "\t " not in joined
+        and all(cells)
+        and (" " not in joined or (" \t" not in joined and "\t " not in joined))
         and _HEADS.fullmatch("\t".join(cells[6::10]) + "\t")
     ):
         return [cells[column::10] for column in range(10)], []
@@ -98,6 +95,8 @@ def with_others(word_lines: list[str], others: Sequence[str]) -> list[str]:
 
 def locate(forms: Sequence[str], misc: Sequence[str], others: Sequence[str], text: str | None) -> tuple[str, Words]:
     """The text and its words. A text that is missing, or that the tokens do not spell, is built from the tokens."""
+    if text and not others and (found := Words.located(forms, text)):
+        return text, found
     tokens, spacing, sizes = list(forms), list(misc), [1] * len(forms)
     for line in reversed(others):
         row = line.split("\t")

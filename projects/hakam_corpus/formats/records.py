@@ -233,7 +233,7 @@ def _spans(key: str, value: list[Any], text: str) -> list[Span]:
 def from_documents(documents: Iterable[Document]) -> Iterator[Record]:
     """A record for each row that came as one, and for each other sentence."""
     for number, document in enumerate(documents, 1):
-        if document.boundary is Boundary.ROW:
+        if document.boundary is Boundary.ROW and not document.in_parts:
             whole = document.joined()
             sizes = [len(sentence.words.forms) for sentence in document.sentences]
             annotated = bool(whole.markup.columns or whole.markup.spans)
@@ -241,7 +241,7 @@ def from_documents(documents: Iterable[Document]) -> Iterator[Record]:
             continue
         for sentence in document.sentences:
             place = {"document": document.name or str(number), "start": sentence.start}
-            record = _record(sentence, place if document.boundary is Boundary.MARKED else {}, {})
+            record = _record(sentence, {} if document.boundary is Boundary.NONE else place, {})
             yield record | document.fields
 
 

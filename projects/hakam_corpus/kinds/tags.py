@@ -19,7 +19,7 @@ class Tags(Kind):
     usual_names = ("pos", "pos_tags", "tag", "tags")
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
-        ids = list(map(str, passage.words.ids))
+        ids = passage.words.keys
         if isinstance(value, list) and len(value) == len(ids):
             value = dict(zip(ids, value, strict=True))
         if not isinstance(value, dict):
@@ -37,7 +37,7 @@ class Tags(Kind):
         return {word: claims[word] for word in sorted(claims, key=int)}
 
     def required(self, passage: Passage, scheme: Scheme) -> Mapping[Any, str]:
-        return dict(zip(map(str, passage.words.ids), passage.words.forms, strict=True))
+        return dict(zip(passage.words.keys, passage.words.forms, strict=True))
 
     def rivals(self, positions: Iterable[Any]) -> list[list[Any]]:
         return [[word] for word in sorted(positions, key=int)]
@@ -48,9 +48,12 @@ class Tags(Kind):
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         cells = passage.markup.columns.get(scheme.name, ())
-        labels = {cell: scheme.adopt(cell) for cell in dict.fromkeys(cells) if cell != BLANK}
-        ids = map(str, passage.words.ids)
-        return {word: labels[cell] for word, cell in zip(ids, cells, strict=False) if cell != BLANK} or None
+        if not set(cells).issubset(scheme.labels):
+            labels = {cell: scheme.adopt(cell) for cell in dict.fromkeys(cells) if cell != BLANK}
+            return {
+                word: labels[cell] for word, cell in zip(passage.words.keys, cells, strict=True) if cell != BLANK
+            } or None
+        return dict(zip(passage.words.keys, cells, strict=False)) or None
 
     def write(self, value: Any, passage: Passage, scheme: Scheme) -> None:
-        passage.markup.columns[scheme.name] = [value.get(word) or BLANK for word in map(str, passage.words.ids)]
+        passage.markup.columns[scheme.name] = [value.get(word) or BLANK for word in passage.words.keys]

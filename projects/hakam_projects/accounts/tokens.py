@@ -4,6 +4,7 @@ import secrets
 from hashlib import sha256
 
 from hakam_projects.accounts.models import Token, User
+from hakam_projects.database import fetch
 
 
 def _digest(secret: str) -> str:
@@ -17,6 +18,5 @@ def issue(user: User) -> str:
 
 
 def owner(secret: str) -> User | None:
-    sql = """SELECT u.id, u.username, u.is_superuser, u.is_active, u.can_lead
-             FROM accounts_user u JOIN accounts_token t ON t.user_id = u.id WHERE t.digest = %s AND u.is_active"""
-    return next(iter(User.objects.raw(sql, [_digest(secret)])), None)
+    source = "accounts_user u JOIN accounts_token t ON t.user_id = u.id WHERE t.digest = %s AND u.is_active"
+    return next((user for (user,) in fetch(source, [_digest(secret)], u=User)), None)

@@ -1,7 +1,7 @@
 """Drafts, submissions and skips. Each carries the revision that it builds on."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -9,18 +9,26 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from hakam_corpus.document import Passage
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import Scheme
 from hakam_projects.annotation import items, leases
 from hakam_projects.annotation.models import Annotation, Assignment, Item
 from hakam_projects.database import pack, query, timestamp
 from hakam_projects.jobs.queue import enqueue
-from hakam_projects.projects.models import Layer
 from hakam_projects.refusals import Conflict
 
 Answer = dict[str, Any]
 
 REFRESH_DELAY = 1  # seconds, so that a burst of submissions causes one refresh
+
+
+class Work(NamedTuple):
+    """An assignment with what an answer to it must fit."""
+
+    assignment: Assignment
+    text: Passage
+    schemes: list[Scheme]
 
 
 def check(
@@ -44,10 +52,6 @@ def check(
     return result
 
 
-def _schemes(assignment: Assignment) -> list[Scheme]:
-    return [layer.scheme() for layer in Layer.objects.filter(task=assignment.item.task_id)]
-
-
 def _stale() -> Conflict:
     return Conflict(_("This item has been saved from somewhere else since you opened it."))
 
@@ -61,23 +65,21 @@ def latest(assignments: Sequence[Assignment]) -> dict[int, Answer]:
     return dict(current().filter(assignment__in=assignments).values_list("assignment", "answer"))
 
 
-def save_draft(assignment: Assignment, revision: int, answer: Answer) -> None:
+def save_draft(work: Work, revision: int, answer: Answer) -> None:
     """A draft may be unfinished, counts for nothing, and renews the lease."""
-    text = items.passage(assignment.item)
-    draft = check(
-        answer, _schemes(assignment), lambda scheme, value: scheme.kind.validate(value, text, scheme), whole=False
-    )
+    assignment, text, schemes = work
+    draft = check(answer, schemes, lambda scheme, value: scheme.kind.validate(value, text, scheme), whole=False)
     unchanged = Assignment.objects.filter(pk=assignment.pk, revision=revision)
     if not unchanged.update(draft=draft, expires_at=timezone.now() + leases.LEASE):
         raise _stale()
 
 
-def submit(assignment: Assignment, revision: int, answer: Answer) -> int:
+def submit(work: Work, revision: int, answer: Answer) -> int:
     """Commit the answer as the next revision, and return that. A repeat of the same request saves nothing."""
-    text = items.passage(assignment.item)
-    answer = check(answer, _schemes(assignment), lambda scheme, value: scheme.kind.finish(value, text, scheme))
+    assignment, text, schemes = work
+    answer = check(answer, schemes, lambda scheme, value: scheme.kind.finish(value, text, scheme))
     values = {"id": assignment.pk, "item": assignment.item_id, "revision": revision, "answer": pack(answer)}
-    values |= {"project": assignment.member.project_id, "now": timestamp(timezone.now())}
+    values |= {"new": revision + 1, "project": assignment.member.project_id, "now": timestamp(timezone.now())}
     with transaction.atomic():
         query("UPDATE annotation_item SET pending = true, version = version + 1 WHERE id = %(item)s", values)
         advance = """UPDATE annotation_assignment SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = ''
@@ -93,7 +95,7 @@ def submit(assignment: Assignment, revision: int, answer: Answer) -> int:
             query(advance, values)
         query(
             """INSERT INTO annotation_annotation (assignment_id, revision, answer, source, created_at, guideline_version)
-               SELECT %(id)s, %(revision)s + 1, %(answer)s, 'typed', %(now)s, coalesce(max(version), 0)
+               SELECT %(id)s, %(new)s, %(answer)s, 'typed', %(now)s, coalesce(max(version), 0)
                FROM guidelines_guideline WHERE project_id = %(project)s""",
             values,
         )

@@ -10,10 +10,11 @@ from rest_framework.response import Response
 
 from hakam_projects.annotation import answers, items, leases
 from hakam_projects.annotation import serializers as shapes
-from hakam_projects.annotation.models import Assignment
+from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.database import fetch
 from hakam_projects.projects.access import enter
 from hakam_projects.projects.api import checked
-from hakam_projects.projects.models import Member, Role
+from hakam_projects.projects.models import Layer, Member, Project, Role
 
 TAGS = ["annotation"]
 STALE = OpenApiResponse(description="The assignment has a newer revision, or its seat has gone to someone else.")
@@ -22,20 +23,28 @@ NOTHING_FREE = OpenApiResponse(
 )
 
 
-def _own(request: Request, assignment_id: int) -> tuple[Assignment, dict[int, str]]:
-    """The caller's own assignment, and its task. Anyone else's does not exist for them."""
-    found = (
-        Assignment.objects.select_related("item", "member__project")
-        .filter(pk=assignment_id, member__user=request.user.pk)
-        .first()
+def _own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, str]]:
+    """The caller's own assignment, and their tasks with its one first. Anyone else's does not exist for them."""
+    rows = fetch(
+        """annotation_assignment a JOIN annotation_item i ON i.id = a.item_id JOIN projects_layer l ON l.task_id = i.task_id
+           JOIN projects_project p ON p.id = l.project_id WHERE a.id = %s ORDER BY l.id""",
+        [min(assignment_id, 2**63 - 1)],
+        a=Assignment,
+        i=Item,
+        p=Project,
+        l=Layer,
     )
-    if found is None:
+    if not rows:
         raise Http404
-    found.member = enter(request.user, found.member.project.slug, Role.ANNOTATOR)
-    tasks = leases.open_tasks(found.member)
+    found, found.item, project, _layer = rows[0]
+    member = enter(request.user, project.slug, Role.ANNOTATOR)
+    if found.member_id != member.pk:
+        raise Http404
+    found.member, tasks = member, leases.open_tasks(member)
     if found.item.task_id not in tasks:
         raise PermissionDenied(_("This task is not open to you."))
-    return found, {found.item.task_id: tasks[found.item.task_id]} | tasks
+    work = answers.Work(found, items.passage(found.item), [row[3].scheme() for row in rows])
+    return work, {found.item.task_id: tasks[found.item.task_id]} | tasks
 
 
 def _tasks(member: Member, name: str | None) -> dict[int, str]:
@@ -120,8 +129,8 @@ def earlier(request: Request, slug: str) -> Response:
 @extend_schema(summary="Read one of your assignments", responses=shapes.AssignmentSerializer, tags=TAGS)
 @api_view(["GET"])
 def assignment(request: Request, assignment_id: int) -> Response:
-    found, tasks = _own(request, assignment_id)
-    return Response(_described([found], tasks)[0])
+    work, tasks = _own(request, assignment_id)
+    return Response(_described([work.assignment], tasks)[0])
 
 
 @extend_schema(
@@ -129,8 +138,8 @@ def assignment(request: Request, assignment_id: int) -> Response:
 )
 @api_view(["PUT"])
 def draft(request: Request, assignment_id: int) -> Response:
-    found, _open = _own(request, assignment_id)
-    answers.save_draft(found, **checked(shapes.DraftSerializer, request.data))
+    work, _open = _own(request, assignment_id)
+    answers.save_draft(work, **checked(shapes.DraftSerializer, request.data))
     return Response(status=204)
 
 
@@ -142,10 +151,12 @@ def draft(request: Request, assignment_id: int) -> Response:
 )
 @api_view(["POST"])
 def submit(request: Request, assignment_id: int) -> Response:
-    found, tasks = _own(request, assignment_id)
+    work, tasks = _own(request, assignment_id)
     given = checked(shapes.SubmissionSerializer, request.data)
-    revision = answers.submit(found, given["revision"], given["answer"])
-    return Response({"revision": revision, "next": _next(found.member, _following(tasks, given), given.get("after"))})
+    revision = answers.submit(work, given["revision"], given["answer"])
+    return Response(
+        {"revision": revision, "next": _next(work.assignment.member, _following(tasks, given), given.get("after"))}
+    )
 
 
 @extend_schema(
@@ -156,10 +167,12 @@ def submit(request: Request, assignment_id: int) -> Response:
 )
 @api_view(["POST"])
 def skip(request: Request, assignment_id: int) -> Response:
-    found, tasks = _own(request, assignment_id)
+    work, tasks = _own(request, assignment_id)
     given = checked(shapes.SkipSerializer, request.data)
-    answers.skip(found, given["reason"])
-    return Response({"revision": 0, "next": _next(found.member, _following(tasks, given), given.get("after"))})
+    answers.skip(work.assignment, given["reason"])
+    return Response(
+        {"revision": 0, "next": _next(work.assignment.member, _following(tasks, given), given.get("after"))}
+    )
 
 
 def _following(tasks: dict[int, str], given: dict[str, Any]) -> dict[int, str]:

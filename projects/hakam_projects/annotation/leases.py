@@ -89,10 +89,12 @@ def _held_or_new(member: Member, task_id: int, after: int | None) -> tuple[Any, 
 
 def _claim(values: dict[str, Any]) -> tuple[Any, ...] | None:
     # Waiting for a locked row, rather than skipping it, keeps the bookmark from passing an item with a seat left.
+    # "+ 0" and "OFFSET 0" leave the planner only the lookup by item, whatever its statistics say about the person.
     first_free = f"""SELECT id FROM annotation_item i WHERE task_id = %(task)s AND free > 0 AND {{}}
-        AND (SELECT count(*) FROM annotation_assignment
-             WHERE item_id = i.id AND member_id = %(member)s AND state <> 'lapsed') = 0
-        AND (SELECT count(*) FROM annotation_exposure WHERE item_id = i.id AND member_id = %(member)s) = 0
+        AND NOT EXISTS (SELECT 1 FROM annotation_assignment
+                        WHERE item_id = i.id AND member_id + 0 = %(member)s AND state <> 'lapsed' LIMIT 1 OFFSET 0)
+        AND NOT EXISTS (SELECT 1 FROM annotation_exposure
+                        WHERE item_id = i.id AND member_id + 0 = %(member)s LIMIT 1 OFFSET 0)
         ORDER BY position LIMIT 1 {"FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""}"""
     taken = query(
         f"""UPDATE annotation_item SET free = free - 1

@@ -173,13 +173,11 @@ class _Export:
             return None
         fields = {name: value for name, value in stored.fields.items() if name not in self.hidden}
         document = Document(sentences, Boundary(stored.boundary), stored.name, fields, stored.after)
+        document.in_parts = len(sentences) < len(rows) or any(sentence.markup.fields for sentence in sentences[1:])
         if self.by_document:
             self._annotate_whole(document, values)
-        # One record holds a whole row, unless it is incomplete or its sentences have labels of their own.
-        if len(sentences) < len(rows) or any(sentence.markup.fields for sentence in sentences[1:]):
-            document.boundary = Boundary.MARKED
-        elif any(scheme.kind.shape is Shape.FIELD for scheme in self.by_document):
-            document.boundary = Boundary.ROW
+        if not document.in_parts and any(scheme.kind.shape is Shape.FIELD for scheme in self.by_document):
+            document.boundary = Boundary.ROW  # a label of the whole document is written once, with all its text
         return document
 
     def _annotate_whole(self, document: Document, values: dict[str, Any]) -> None:

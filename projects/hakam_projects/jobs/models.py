@@ -14,8 +14,11 @@ class Job(models.Model):
     kind = models.CharField(max_length=30)  # a key of settings.HAKAM_JOBS
     subject = models.BigIntegerField()  # the id of what it works on
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
-    due_at = models.DateTimeField(default=timezone.now)  # when it may start or, once running, when its lease ends
+    due_at = models.DateTimeField(
+        default=timezone.now
+    )  # when it may start; once running, when its lease ends; then when it ended
     attempts = models.PositiveSmallIntegerField(default=0)
+    seconds = models.FloatField(default=0)  # how long it ran
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -25,7 +28,10 @@ class Job(models.Model):
                 fields=["kind", "subject"], condition=models.Q(state="queued"), name="one_queued_job"
             )
         ]
-        indexes = [models.Index(fields=["state", "due_at"], name="due_jobs")]
+        indexes = [
+            models.Index(fields=["state", "due_at"], name="due_jobs"),
+            models.Index(fields=["subject", "kind", "id"], name="jobs_by_subject"),
+        ]
 
     @property
     def unfinished(self) -> bool:

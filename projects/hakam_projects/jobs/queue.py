@@ -13,6 +13,9 @@ from hakam_projects.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
+REST = 8  # times as long as the last run took
+LONGEST_REST = 120  # seconds
+
 
 def enqueue(kind: str, subject: int, delay: float = 0) -> int:
     """The id of a job that will start after now. A burst of requests for the same work shares one job.
@@ -26,13 +29,22 @@ def enqueue(kind: str, subject: int, delay: float = 0) -> int:
             return int(waiting[0][0])
         now = timezone.now()
         added = query(
-            """INSERT INTO jobs_job (kind, subject, state, due_at, attempts, error, created_at)
-               VALUES (%s, %s, 'queued', %s, 0, '', %s) ON CONFLICT DO NOTHING RETURNING id""",
+            """INSERT INTO jobs_job (kind, subject, state, due_at, attempts, seconds, error, created_at)
+               VALUES (%s, %s, 'queued', %s, 0, 0, '', %s) ON CONFLICT DO NOTHING RETURNING id""",
             [kind, subject, timestamp(now + timedelta(seconds=delay)), timestamp(now)],
         )
         if added:
             transaction.on_commit(partial(announce, added[0][0], delay))
             return int(added[0][0])
+
+
+def enqueue_rested(kind: str, subject: int) -> None:
+    """For work that rereads a whole project. It rests between runs, so that a busy project cannot occupy a worker."""
+    jobs = Job.objects.filter(kind=kind, subject=subject)
+    last = jobs.filter(state=Job.State.DONE).order_by("-id").first()
+    rested = (timezone.now() - last.due_at).total_seconds() if last and not jobs.filter(state=Job.State.RUNNING) else 0
+    delay = REST * last.seconds - rested if last else 0
+    enqueue(kind, subject, min(max(0, delay), LONGEST_REST))
 
 
 def announce(job_id: int, delay: float = 0) -> None:

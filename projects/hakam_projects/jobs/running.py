@@ -59,7 +59,8 @@ def run(job_id: int) -> None:
         logger.exception("Job %d (%s) failed.", job_id, job.kind)
         mine.update(state=Job.State.FAILED, error=_("Something went wrong in Hakam. The server's log has the details."))
     else:
-        mine.update(state=Job.State.DONE)
+        ended = timezone.now()
+        mine.update(state=Job.State.DONE, due_at=ended, seconds=(ended - now).total_seconds())
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from hakam_projects.accounts.models import User
+from hakam_projects.database import fetch
 from hakam_projects.projects import members
 from hakam_projects.projects.models import Member, Project, Role
 
@@ -25,10 +26,15 @@ def enter(user: Caller, slug: str, role: Role | None = None) -> Member:
     """
     if not isinstance(user, User) or not user.is_active:
         raise Http404
-    member = Member.objects.select_related("project").filter(user=user, project__slug=slug).first()
-    if member is None and user.is_superuser and (project := Project.objects.filter(slug=slug).first()):
+    member: Member
+    source = "projects_member m JOIN projects_project p ON p.id = m.project_id WHERE m.user_id = %s AND p.slug = %s"
+    if found := fetch(source, [user.pk, slug], m=Member, p=Project):
+        [(member, member.project)] = found
+    elif user.is_superuser and (project := Project.objects.filter(slug=slug).first()):
         member = members.of(project, user)
-    if member is None or member.project.deleted or not (member.roles or user.is_superuser):
+    else:
+        raise Http404
+    if member.project.deleted or not (member.roles or user.is_superuser):
         raise Http404
     member.user = user
     if role is Role.LEAD and not member.may_lead:

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from hakam_corpus import document as model
 from hakam_corpus.document import Passage, without_spaces
-from hakam_projects.projects.models import Project, Sentence
+from hakam_projects.database import query
+from hakam_projects.projects.models import Project, Sentence, WordsField
 
 
 def fingerprint(text: str) -> int:
@@ -21,8 +22,10 @@ def lock(project: Project) -> None:
 
 def sentence_passages(ids: Iterable[int]) -> dict[int, Passage]:
     """Text and words alone, with nothing of what the file said about them."""
-    rows = Sentence.objects.filter(pk__in=ids).values_list("id", "text", "words", "name")
-    return {key: Passage(text, words, name=name) for key, text, words, name in rows}
+    keys = list(ids)
+    marks = ", ".join(["%s"] * len(keys)) or "NULL"
+    rows = query(f"SELECT id, text, words, name FROM projects_sentence WHERE id IN ({marks})", keys)
+    return {key: Passage(text, WordsField.decoder.decode(words), name=name) for key, text, words, name in rows}
 
 
 def documents(ids: Iterable[int]) -> dict[int, tuple[model.Document, list[int]]]:

@@ -1,6 +1,5 @@
 """Measures a project's agreement from its stored answers."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -24,7 +23,7 @@ BATCH = 2000
 
 def measure(project: Project) -> dict[str, Any]:
     """Each layer's figures, which are also stored unless newer ones already are."""
-    started_at, started = timezone.now(), time.monotonic()
+    started_at = timezone.now()
     layers: dict[str, Any] = {}
     for task in project.tasks.prefetch_related("layers"):
         measured = {scheme.name: Agreement(scheme) for scheme in task.schemes()}
@@ -33,7 +32,7 @@ def measure(project: Project) -> dict[str, Any]:
                 agreement.add(text, {name: answer[layer] for name, answer in answers.items() if layer in answer})
         layers |= {layer: agreement.result() for layer, agreement in measured.items()}
     Report.objects.filter(Q(measured_at=None) | Q(measured_at__lt=started_at), project=project).update(
-        agreement=layers, measured_at=started_at, measuring_seconds=time.monotonic() - started
+        agreement=layers, measured_at=started_at
     )
     return layers
 
@@ -48,7 +47,7 @@ def _shared_items(task: Task) -> Iterator[tuple[Passage, dict[str, Answer]]]:
     sightings = Sightings(task)
     names: dict[int, str] = {}
     answered = (
-        task.items.filter(version__gt=0).order_by("position").values_list("id", "position", "sentence", "document")
+        task.items.filter(version__gte=2).order_by("position").values_list("id", "position", "sentence", "document")
     )
     position = 0
     while batch := list(answered.filter(position__gt=position)[:BATCH]):

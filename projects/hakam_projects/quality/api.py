@@ -34,7 +34,7 @@ class AgreementSerializer(StoredSerializer):
 @api_view(["GET"])
 def status(request: Request, slug: str) -> Response:
     project = enter(request.user, slug, Role.ADJUDICATOR).project
-    refreshing = busy(project.pk, "refresh")
+    refreshing = busy(project.pk, *progress.COUNTING)
     report = progress.stored(project)
     return Response(
         StatusSerializer(report.progress | {"computed_at": report.counted_at, "refreshing": refreshing}).data
@@ -45,6 +45,6 @@ def status(request: Request, slug: str) -> Response:
 @api_view(["GET"])
 def agreement(request: Request, slug: str) -> Response:
     project = enter(request.user, slug, Role.ADJUDICATOR).project
-    refreshing = busy(project.pk, "refresh", "agreement")
+    refreshing = busy(project.pk, *progress.MEASURING)
     report = progress.stored(project)
     return Response({"layers": report.agreement, "computed_at": report.measured_at, "refreshing": refreshing})

@@ -5,11 +5,10 @@ from hakam_projects.projects.models import Project
 
 
 class Report(models.Model):
-    """The latest results of a project's refresh and agreement jobs."""
+    """The latest results of a project's progress and agreement jobs."""
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="report")
     progress = PackedField(default=dict)
     counted_at = models.DateTimeField(null=True)
     agreement = PackedField(default=dict)  # by layer name
     measured_at = models.DateTimeField(null=True)
-    measuring_seconds = models.FloatField(default=0)

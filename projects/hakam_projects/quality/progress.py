@@ -10,13 +10,13 @@ from hakam_projects.adjudication import consensus
 from hakam_projects.annotation import leases
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.jobs.progress import Progress
-from hakam_projects.jobs.queue import enqueue
+from hakam_projects.jobs.queue import enqueue, enqueue_rested
 from hakam_projects.projects.models import Project
 from hakam_projects.quality.models import Report
 
 COUNTS = ("items", "annotations", "gold", "disputed", "skipped")
-# Agreement waits this many times as long as it last took, so that a busy project cannot occupy the worker.
-REST = 4
+COUNTING = ("refresh", "progress")  # the jobs that lead to new counts
+MEASURING = (*COUNTING, "agreement")
 
 
 def stored(project: Project) -> Report:
@@ -24,23 +24,31 @@ def stored(project: Project) -> Report:
 
 
 def refresh(project: Project) -> Report:
-    """Finish the consensus, count, and ask for new agreement figures."""
-    leases.release_expired(project)
+    """Do now what the refresh and progress jobs would do."""
     consensus.catch_up(project)
-    started = timezone.now()
-    report, _made = Report.objects.update_or_create(
-        project=project, defaults={"progress": _count(project), "counted_at": started}
-    )
-    rested = (started - report.measured_at).total_seconds() if report.measured_at else 0
-    enqueue("agreement", project.pk, max(0, (1 + REST) * report.measuring_seconds - rested))
-    return report
+    return count(project)
 
 
 def refresh_job(project_id: int, progress: Progress) -> None:
     if project := Project.objects.filter(pk=project_id, deleted=False).first():
-        refresh(project)
-        if Item.objects.filter(task__project=project, pending=True).exists():
+        leases.release_expired(project)
+        consensus.catch_up(project)
+        enqueue_rested("progress", project_id)
+        if any(task.items.filter(pending=True).exists() for task in project.tasks.all()):
             enqueue("refresh", project_id, 1)
+
+
+def progress_job(project_id: int, progress: Progress) -> None:
+    if project := Project.objects.filter(pk=project_id, deleted=False).first():
+        count(project)
+
+
+def count(project: Project) -> Report:
+    """Store new counts, and ask for new agreement figures."""
+    figures = {"counted_at": timezone.now(), "progress": _count(project)}
+    report, _made = Report.objects.update_or_create(project=project, defaults=figures)
+    enqueue_rested("agreement", project.pk)
+    return report
 
 
 def _count(project: Project) -> dict[str, Any]:
@@ -56,9 +64,9 @@ def _count(project: Project) -> dict[str, Any]:
         )
         assignments = Assignment.objects.filter(item__task=task)
         counts["annotations"] = 0
-        for member, state, count in assignments.values_list("member", "state").annotate(Count("id")).order_by():
-            people.setdefault(str(member), Counter())[state] += count
-            counts["annotations"] += count * (state == Assignment.State.SUBMITTED)
+        for member, state, number in assignments.values_list("member", "state").annotate(Count("id")).order_by():
+            people.setdefault(str(member), Counter())[state] += number
+            counts["annotations"] += number * (state == Assignment.State.SUBMITTED)
         skips = assignments.filter(state=Assignment.State.SKIPPED).exclude(item__state=Item.State.GOLD)
         tasks[task.name] = counts | {"skipped": skips.values("item").distinct().count()}
     return _totals(tasks, people)

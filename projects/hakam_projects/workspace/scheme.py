@@ -44,7 +44,7 @@ def save_task(project: Project, task: Task | None, annotators: Iterable[Member] 
 
 
 def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENCE, **details: Any) -> Layer:
-    """With no task, the layer gets one of its own."""
+    """With no task, the layer gets one of its own, with the overlap of the project's first."""
     with transaction.atomic():
         corpus.lock(project)
         if task and (count := task.items.filter(version__gt=0).count()):
@@ -54,7 +54,8 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
                 count,
             )
             raise ValidationError({"task": cause % {"count": count} + " " + _("Give the layer a task of its own.")})
-        layer = Layer(project=project, task=task or save_task(project, None, name=details["name"], size=size))
+        task = task or save_task(project, None, name=details["name"], size=size, overlap=project.tasks.all()[0].overlap)
+        layer = Layer(project=project, task=task)
         _save(layer, details)
     enqueue("refresh", project.pk)
     return layer

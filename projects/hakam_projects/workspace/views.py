@@ -72,7 +72,7 @@ def make_demo(request: HttpRequest) -> HttpResponse:
 @access.page(None)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    refreshing = busy(project.pk, "refresh", "agreement")
+    refreshing = busy(project.pk, *progress.MEASURING)
     report = progress.stored(project)
     context = _own_work(member, report, leases.open_tasks(member) if member.annotator else {})
     if not member.may_adjudicate:
@@ -83,7 +83,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         return HttpResponse(status=204)
     people = report.progress["people"]
     everyone = project.members.order_by("name")
-    last = Job.objects.filter(kind__in=["refresh", "agreement"], subject=project.pk).order_by("-id").first()
+    last = Job.objects.filter(kind__in=progress.MEASURING, subject=project.pk).order_by("-id").first()
     context |= {
         "stamp": stamp,
         "report": report,

@@ -1,0 +1,1 @@
+"""Timings through the real commands and server. Run `.venv/bin/python -m benchmarks`."""

@@ -1,0 +1,203 @@
+"""Every URL has a rule here, and is tried by each kind of person."""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from hakam_projects.accounts import links
+from hakam_projects.projects import members
+from hakam_projects.projects.models import Role
+from tests.projects.conftest import run_jobs
+
+PEOPLE = ("lead", "adjudicator", "annotator", "neighbour", "stranger")
+IN, DENIED, HIDDEN, SIGN_IN = "in", 403, 404, "sign in"
+
+ANYONE = (IN, IN, IN, IN, IN)
+SIGNED_IN = (IN, IN, IN, IN, SIGN_IN)
+CREATORS = (IN, DENIED, DENIED, DENIED, SIGN_IN)
+MEMBERS = (IN, IN, IN, HIDDEN, SIGN_IN)
+LEADS = (IN, DENIED, DENIED, HIDDEN, SIGN_IN)
+ADJUDICATORS = (IN, IN, DENIED, HIDDEN, SIGN_IN)
+ANNOTATORS = (DENIED, DENIED, IN, HIDDEN, SIGN_IN)
+OWNER = (HIDDEN, HIDDEN, IN, HIDDEN, SIGN_IN)  # the annotator owns the token
+
+RULES = {
+    "translations": {"get": ANYONE},
+    "sign-in": {"get post": ANYONE},
+    "sign-out": {"post": SIGNED_IN},
+    "setup": {"get post": ANYONE},  # with the link's secret, as the next two
+    "choose-password": {"get post": ANYONE},
+    "join": {"get post": ANYONE},
+    "account": {"get post": SIGNED_IN},
+    "new-token": {"post": SIGNED_IN},
+    "revoke-token": {"post": OWNER},
+    "home": {"get post": SIGNED_IN},
+    "new-project": {"get post": CREATORS},
+    "demo": {"post": CREATORS},
+    "dashboard": {"get post": MEMBERS},
+    "guidelines": {"get post": MEMBERS},
+    "annotate": {"get post": ANNOTATORS},
+    "own-work": {"get post": ANNOTATORS},
+    "skipped": {"get post": ADJUDICATORS},
+    "adjudicate": {"get post": ADJUDICATORS},
+    **{name: {"get post": LEADS} for name in ["settings", "task", "new-layer", "layer", "edit-guidelines", "people"]},
+    **{name: {"get post": LEADS} for name in ["imports", "import", "exports", "export", "download"]},
+    **{
+        name: {"post": LEADS} for name in ["delete-project", "add-member", "set-roles", "invite", "withdraw-invitation"]
+    },
+    "api-schema": {"get": ANYONE},
+    "api-docs": {"get": ANYONE},
+    "api-projects": {"get": SIGNED_IN, "post": CREATORS},
+    "api-project": {"get": MEMBERS, "patch delete": LEADS},
+    "api-guidelines": {"get": MEMBERS, "put": LEADS},
+    "api-task": {"patch": LEADS},
+    "api-layers": {"post": LEADS},
+    "api-layer": {"patch delete": LEADS},
+    "api-members": {"get post": LEADS},
+    "api-member": {"put": LEADS},
+    "api-invitations": {"post": LEADS},
+    "api-imports": {"post": LEADS},
+    "api-import": {"get post": LEADS},
+    "api-exports": {"post": LEADS},
+    "api-export": {"get": LEADS},
+    "api-download": {"get": LEADS},
+    "api-next": {"post": ANNOTATORS},
+    "api-assignments": {"get": ANNOTATORS},
+    "api-assignment": {"get": ANNOTATORS},
+    "api-draft": {"put": ANNOTATORS},
+    "api-submit": {"post": ANNOTATORS},
+    "api-skip": {"post": ANNOTATORS},
+    "api-status": {"get": ADJUDICATORS},
+    "api-agreement": {"get": ADJUDICATORS},
+    "api-next-dispute": {"post": ADJUDICATORS},
+    "api-dispute": {"get": ADJUDICATORS},
+    "api-decide": {"post": ADJUDICATORS},
+}
+
+
+def patterns(resolver=None):
+    for each in (resolver or get_resolver()).url_patterns:
+        yield from patterns(each) if isinstance(each, URLResolver) else [each]
+
+
+def furnished(study):
+    """A project with one of everything, and the values that its URLs take."""
+    made = study("sentiment", ["Bir.", "Ikki."])
+    annotator = made.person("annotator")
+    [assignment] = annotator.answer({"sentiment": "positive"})
+    upload = made.lead.post(
+        f"/api/v1/projects/{made.slug}/imports/",
+        {"file": made.write("a.txt", "Uch.").open(), "preview": True},
+        format="multipart",
+    )
+    export = made.lead.call("post", "exports/", {"format": "csv"}, 202)
+    run_jobs()
+    project, invitation = made.project, members.invite(made.project, Role.ANNOTATOR)
+    values = {
+        "slug": made.slug,
+        "task_id": project.tasks.get().pk,
+        "layer_id": project.layers.get().pk,
+        "member_id": project.members.get(name="annotator").pk,
+        "invitation_id": invitation.pk,
+        "secret": invitation.secret,
+        "import_id": upload.json()["id"],
+        "export_id": export["id"],
+        "assignment_id": assignment["id"],
+        "item_id": assignment["item"]["id"],
+        "token_id": annotator.user.tokens.first().pk,
+    }
+    return made, annotator, values
+
+
+def outcome(client, method, url):
+    with transaction.atomic():
+        response = getattr(client, method)(url)
+        transaction.set_rollback(True)
+    if response.status_code == 401 or response.get("Location", "").startswith(reverse("sign-in") + "?"):
+        return SIGN_IN
+    assert response.status_code < 500
+    return response.status_code if response.status_code in (DENIED, HIDDEN, 405) else IN
+
+
+def test_every_url_as_every_kind_of_person(study):
+    made, annotator, values = furnished(study)
+    users = [made.lead.user, made.person("judge", "adjudicator").user, annotator.user]
+    users.append(study("ner").person("neighbour", "annotator", "adjudicator").user)
+    assert sorted(pattern.name or str(pattern) for pattern in patterns()) == sorted(RULES), "each URL needs a rule"
+    secret_paths = {
+        "setup": "/" + links.setup_path(),
+        "choose-password": "/" + links.password_path(made.person("new").user),
+    }
+    for pattern in patterns():
+        url = secret_paths.get(pattern.name) or reverse(
+            pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters}
+        )
+        rules = {method: rule for methods, rule in RULES[pattern.name].items() for method in methods.split()}
+        for index, user in enumerate([*users, None]):
+            for method in ("get", "post", "put", "patch", "delete"):
+                client = Client()
+                if user:
+                    client.force_login(user)
+                found = outcome(client, method, url)
+                if method in rules:
+                    assert found == rules[method][index], (pattern.name, method, PEOPLE[index])
+                elif found == IN:  # a page that ignores the method must keep its rule, and a call must state one
+                    assert not pattern.name.startswith("api-") and rules["get"][index] == IN, (pattern.name, method)
+
+
+def test_a_lead_reaches_nothing_of_another_project_through_their_own(study):
+    _theirs, _annotator, values = furnished(study)
+    own = study("ner")
+    client = Client()
+    client.force_login(own.person("intruder", "lead", "annotator").user)
+    tried = 0
+    for pattern in patterns():
+        names = set(pattern.pattern.converters)
+        if any(name.endswith("_id") for name in names):
+            url = reverse(pattern.name, kwargs={name: (values | {"slug": own.slug})[name] for name in names})
+            for method in " ".join(RULES[pattern.name]).split():
+                assert outcome(client, method, url) == HIDDEN, (pattern.name, method)
+                tried += 1
+    assert tried > 25
+
+
+def test_an_annotator_gets_neither_a_colleagues_assignment_nor_hidden_annotations(study):
+    made = study("sentiment", [{"text": "Zo‘r.", "sentiment": "positive", "note": "SECRET"}])
+    [theirs] = made.person("first").answer({"sentiment": "negative"})
+    second = made.person("second")
+    second.call("get", f"assignments/{theirs['id']}/", status=404)
+    second.submit(theirs, {"sentiment": "neutral"}, revision=1, status=404)
+    seen = str(second.next())
+    assert not any(word in seen for word in ("positive", "negative", "SECRET"))
+    assert "Agreement" not in second.page("")
+
+
+@pytest.mark.parametrize("change, status", [("--remove", 404), ("archived=yes", 403)])
+def test_removing_a_person_or_archiving_takes_effect_at_once(study, hakam, change, status):
+    made = study("sentiment", ["Bir."])
+    person = made.person("ali")
+    assignment = person.next()
+    command = ["member", made.slug, "ali", "--role", "annotator"] if change == "--remove" else ["set", made.slug]
+    hakam("project", *command, change)
+    person.submit(assignment, {"sentiment": "positive"}, status=status)
+    person.next(status=status)
+
+
+def test_the_browsers_sign_in_needs_its_csrf_token(study):
+    made = study("sentiment", ["Bir."])
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(made.person("ali").user)
+    assert client.post(f"/api/v1/projects/{made.slug}/next/").status_code == 403
+
+
+def test_a_job_checks_the_role_again_when_it_runs(study):
+    from hakam_projects.jobs import running
+
+    made = study("sentiment", ["Bir."])
+    other = made.person("other", "lead")
+    export = other.call("post", "exports/", {"format": "csv"}, 202)
+    members.set_roles(made.project.members.get(name="other"), [])
+    for job in running.due():
+        running.run(job)
+    assert made.lead.call("get", f"exports/{export['id']}/")["state"] == "failed"

@@ -1,0 +1,63 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from hakam_projects.jobs import queue, running
+from hakam_projects.jobs.models import Job
+
+calls = []
+
+
+def record(subject, progress):
+    calls.append(subject)
+
+
+def fail(subject, progress):
+    raise ValueError("corpus text")
+
+
+@pytest.fixture(autouse=True)
+def kinds(db, settings):
+    settings.HAKAM_JOBS = settings.HAKAM_JOBS | {"record": f"{__name__}.record", "fail": f"{__name__}.fail"}
+    calls.clear()
+
+
+def test_a_job_runs_once_however_often_it_is_asked_for_or_announced():
+    [job] = {queue.enqueue("record", 7) for _ in range(3)}
+    running.run(job)
+    running.run(job)
+    assert calls == [7] and queue.enqueue("record", 7) != job
+
+
+@pytest.mark.parametrize("seconds_left, attempts, state", [(20, 1, "running"), (-1, 1, "done"), (-1, 3, "failed")])
+def test_the_job_of_a_dead_worker_is_taken_over_when_its_lease_ends(seconds_left, attempts, state):
+    queue.enqueue("record", 7)
+    Job.objects.update(state="running", attempts=attempts, due_at=timezone.now() + timedelta(seconds=seconds_left))
+    assert bool(running.due()) == (seconds_left < 0)
+    running.run(Job.objects.get().pk)
+    assert Job.objects.get().state == state and len(calls) == (state == "done")
+
+
+def test_a_failure_is_visible_and_gives_nothing_away():
+    running.run(queue.enqueue("fail", 7))
+    job = Job.objects.get()
+    assert job.state == "failed" and job.error and "corpus text" not in job.error
+
+
+def test_slow_work_rests_between_runs():
+    Job.objects.create(kind="record", subject=7, state="done", seconds=5)
+    queue.enqueue_rested("record", 7)
+    queue.enqueue_rested("record", 8)
+    assert [Job.objects.get(pk=job).subject for job in running.due()] == [8]
+
+
+def test_an_import_job_that_runs_twice_imports_once(study):
+    made = study("sentiment")
+    made.lead.post(
+        f"/api/v1/projects/{made.slug}/imports/", {"file": made.write("a.txt", "Bir\nBir").open()}, format="multipart"
+    )
+    for _ in range(2):
+        Job.objects.filter(kind="import").update(state="queued")
+        running.run(Job.objects.get(kind="import").pk)
+    assert made.status("items") == (2,) and Job.objects.get(kind="import").state == "done"

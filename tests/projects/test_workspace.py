@@ -1,0 +1,153 @@
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from hakam_projects.accounts.models import User
+from hakam_projects.projects.models import Project, Sentence
+from tests.projects.conftest import run_jobs
+from tests.support.files import span
+
+MARKUP = "<script>alert(1)</script>"
+
+
+def label_form(name, labels):
+    rows = {f"labels-{n}-{key}": value for n, label in enumerate(labels) for key, value in label.items()}
+    return {"name": name, "labels-TOTAL_FORMS": len(labels), "labels-INITIAL_FORMS": len(labels), **rows}
+
+
+def test_a_lead_edits_labels_on_the_page(study):
+    made = study("sentiment")
+    layer = made.layer("sentiment")
+    new = {"name": "mixed", "description": "Both", "colour": "#112233", "key": "M"}
+    made.lead.page(
+        f"settings/layers/{layer['id']}/", label_form("mood", [layer["labels"][0], {"colour": "#000000"}, new])
+    )
+    assert made.layer("mood")["labels"] == [layer["labels"][0], new | {"key": "m"}]
+    page = made.lead.page(f"settings/layers/{layer['id']}/", label_form("mood", [new, new | {"name": "other"}]))
+    assert "Its key is also that of mixed" in page
+
+
+@pytest.mark.parametrize(
+    "change, count",
+    [
+        ({"labels": [{"name": "PLACE"}, {"name": "ORG"}]}, 3),
+        ({"options": []}, 3),
+        ({"name": "names"}, 6),
+        ({"labels": [{"name": "LOC", "key": "1"}, {"name": "ORG"}]}, 0),
+    ],
+)
+def test_a_change_that_would_strand_annotations_is_refused_with_their_count(study, change, count):
+    made = study("ner", ["Xiva banki", "Ha"])
+    for name in "ab":
+        made.person(name).answer({"entities": [span(0, 10, "ORG"), span(0, 4, "LOC")]}, {"entities": []})
+    before, gold = made.layer("entities"), made.export("jsonl")
+    outcome = made.change_layer("entities", status=400 if count else 200, **change)
+    assert (f"affect {count} stored annotations" in str(outcome)) == bool(count)
+    assert (made.layer("entities") == before) == bool(count) and made.export("jsonl") == gold
+
+
+def test_a_second_task_covers_the_corpus_and_can_be_given_to_chosen_people(study):
+    made = study("pos", ["Bir. Ikki.", "Uch."])
+    ali, vali = made.person("ali"), made.person("vali")
+    ali.answer({"upos": ["NUM", "PUNCT"]})
+    assert "1 item of this task is already annotated" in str(
+        made.add_layer("mood", "label", "a", status=400, task="pos")
+    )
+    layer = made.add_layer("mood", "label", "a", size="document")
+    made.lead.call(
+        "patch", f"tasks/{made.project.tasks.get(name='mood').pk}/", {"restricted": True, "annotators": ["vali"]}
+    )
+    assert made.status("items") == (5,)
+    assert vali.next(task="mood")["item"]["text"] == "Bir. Ikki."
+    ali.next(task="mood", status=403)
+    made.lead.call("delete", f"layers/{made.layer('upos')['id']}/", status=400)
+    made.lead.call("delete", f"layers/{layer['id']}/", status=204)
+    assert made.status("items") == (3,)
+
+
+@pytest.mark.parametrize("name", ["text", "UPOS", "a,b", "a=b", ""])
+def test_a_layer_cannot_take_a_name_that_files_could_not_hold(study, name):
+    assert "name" in study("pos").add_layer(name, "label", "a", status=400, task="pos")
+
+
+def test_users_text_stays_text_on_every_page(study):
+    made = study("sentiment")
+    made.load([{"id": MARKUP, "text": MARKUP, "sentiment": MARKUP}], "--annotator", MARKUP)
+    made.lead.call("patch", "", {"name": MARKUP})
+    made.lead.call(
+        "put", "guidelines/", {"text": f"# Rules\n{MARKUP} [x](javascript:alert(1)) ![x](http://example.org/x.png)"}
+    )
+    person = made.person("lead", "annotator")
+    person.answer({"sentiment": "positive"})
+    run_jobs()
+    task, layer = made.project.tasks.get().pk, made.project.layers.get().pk
+    for path in [
+        "",
+        "guidelines/",
+        "guidelines/edit/",
+        "people/",
+        "work/",
+        "export/",
+        "settings/",
+        f"settings/layers/{layer}/",
+        f"annotate/{task}/",
+        "adjudicate/",
+    ]:
+        page = person.page(path)
+        assert (
+            "&lt;script&gt;" in page
+            and MARKUP not in page
+            and 'href="javascript' not in page
+            and 'src="http' not in page
+        )
+    assert "<h1>Rules</h1>" in person.page("guidelines/")
+
+
+def test_deleting_needs_the_name_and_leaves_other_projects_alone(study):
+    made, other = study("sentiment", ["Bir"], overlap=1), study("sentiment", ["Ikki"])
+    made.person("a").answer({"sentiment": "positive"})
+    made.lead.call("post", "exports/", {"format": "csv"}, 202)
+    run_jobs()
+    made.lead.call("delete", "?confirm=yes", status=400)
+    made.lead.call("delete", f"?confirm={made.slug}", status=204)
+    made.lead.call("get", "", status=404)
+    run_jobs()
+    assert (Project.objects.get().slug, Sentence.objects.get().text) == (other.slug, "Ikki")
+    connection.check_constraints()
+
+
+def test_the_demo_has_something_on_every_page_and_is_made_once(db, hakam):
+    slugs = hakam("demo").stdout.splitlines()[:3]
+    client = Client()
+    client.force_login(User.objects.create(username="admin", is_superuser=True))
+    client.post("/demo/")
+    assert Project.objects.count() == 3
+    for slug in slugs:
+        assert b"95% interval" in client.get(f"/p/{slug}/").content
+        assert b"model-made" in client.get(f"/p/{slug}/guidelines/").content
+        assert client.post(f"/api/v1/projects/{slug}/disputes/next/", content_type="application/json").json()["points"]
+        assert client.post(f"/api/v1/projects/{slug}/next/", content_type="application/json").status_code == 200
+
+
+def test_pages_make_as_many_queries_for_much_as_for_little(study):
+    def queries(size):
+        made = study("sentiment")
+        person = made.person("lead", "annotator")
+        for name in ("lead", *(f"p{n}" for n in range(size))):
+            made.load([{"text": f"Gap {n}", "sentiment": "positive"} for n in range(size * 10)], "--annotator", name)
+        run_jobs()
+        with CaptureQueriesContext(connection) as captured:
+            for path in ("", "work/", "people/", "import/", "export/", "settings/", "adjudicate/"):
+                person.page(path)
+            person.get("/")
+        return len(captured)
+
+    assert queries(1) == queries(6)
+
+
+def test_models_migrations_and_the_openapi_schema_are_in_order(db, tmp_path):
+    call_command("makemigrations", "--check", "--dry-run", verbosity=0)
+    call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
+    assert "/api/v1/assignments/{assignment_id}/submit/" in (tmp_path / "schema.yaml").read_text()
