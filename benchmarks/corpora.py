@@ -40,8 +40,7 @@ def write_conllu(path: Path, count: int) -> Path:
             out.write(f"# sent_id = {number}\n# text = {' '.join(form for form, _upos, _tag in words)}\n")
             for index, (form, upos, _tag) in enumerate(words):
                 relation = "nmod" if index else "root"
-                out.write(
-                    f"{index + 1}\t{form}\t{form[:5]}\t{upos}\t_\t{FEATURES[len(form) % 4]}\t{index}\t{relation}\t_\t_\n"
-                )
+                cells = [index + 1, form, form[:5], upos, "_", FEATURES[len(form) % 4], index, relation, "_", "_"]
+                out.write("\t".join(map(str, cells)) + "\n")
             out.write("\n")
     return path

@@ -61,7 +61,7 @@ class Desk:
     def box(self, word):
         return self.page.evaluate(
             """word => { const node = document.querySelector('.text').firstChild, range = new Range();
-                range.setStart(node, node.data.indexOf(word)); range.setEnd(node, node.data.indexOf(word) + word.length);
+                const at = node.data.indexOf(word); range.setStart(node, at); range.setEnd(node, at + word.length);
                 return range.getBoundingClientRect().toJSON(); }""",
             word,
         )

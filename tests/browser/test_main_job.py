@@ -94,9 +94,9 @@ def test_named_entities(team, data):
     source = data / "bio/wnut17/emerging.dev.conll"
     sentences = columns(source.read_text("utf-8"))[:5]
     first, second, gold = ([[row[1] for row in rows] for rows in sentences] for _ in range(3))
-    assert gold[0][0] == "O" and gold[1][5:8] == ["B-location", "I-location", "I-location"]
+    assert gold[0][0] == "O" and gold[1][6:9] == ["B-location", "I-location", "I-location"]
     second[0][0] = "B-product"  # a span that only one marked
-    second[1][7] = gold[1][7] = "O"  # a shorter boundary, which the adjudicator prefers
+    second[1][8] = gold[1][8] = "O"  # a shorter boundary, which the adjudicator prefers
     lead, *annotators, judge = team("Named entities", source)
 
     for page, answers in zip(annotators, (first, second), strict=True):

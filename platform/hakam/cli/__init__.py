@@ -29,7 +29,7 @@ def main() -> None:
 
     HAKAM_HOME is the data folder. DATABASE_URL and REDIS_URL switch to PostgreSQL and Redis.
     """
-    # Reading a corpus makes millions of small lists and no cycles. At its usual pace the collector takes a third of the time.
+    # A corpus is millions of small lists without cycles, on which the collector would spend a third of the time.
     gc.set_threshold(100_000, 10, 10)
 
 

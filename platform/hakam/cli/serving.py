@@ -42,14 +42,14 @@ def serve(host: str, port: int, no_worker: bool) -> None:
         "HAKAM_ALLOWED_HOSTS", "*" if _everywhere(host) and "HAKAM_URL" not in os.environ else bracketed
     )
     with database.opened():
-        import waitress
         from django.conf import settings
+        from waitress.server import create_server
 
         from hakam import home
         from hakam.wsgi import application
 
         try:
-            server = waitress.create_server(
+            server = create_server(
                 application,
                 listen=f"{bracketed}:{port}",
                 threads=8,

@@ -82,7 +82,8 @@ def submit(work: Work, revision: int, answer: Answer) -> int:
     values |= {"new": revision + 1, "project": assignment.member.project_id, "now": timestamp(timezone.now())}
     with transaction.atomic():
         query("UPDATE annotation_item SET pending = true, version = version + 1 WHERE id = %(item)s", values)
-        advance = """UPDATE annotation_assignment SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = ''
+        advance = """UPDATE annotation_assignment
+                     SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = ''
                      WHERE id = %(id)s AND revision = %(revision)s AND state IN ('held', 'submitted') RETURNING id"""
         if not query(advance, values):
             assignment.refresh_from_db(fields=["state", "revision"])
@@ -94,7 +95,8 @@ def submit(work: Work, revision: int, answer: Answer) -> int:
             _take_seat_again(assignment)
             query(advance, values)
         query(
-            """INSERT INTO annotation_annotation (assignment_id, revision, answer, source, created_at, guideline_version)
+            """INSERT INTO annotation_annotation
+                   (assignment_id, revision, answer, source, created_at, guideline_version)
                SELECT %(id)s, %(new)s, %(answer)s, 'typed', %(now)s, coalesce(max(version), 0)
                FROM guidelines_guideline WHERE project_id = %(project)s""",
             values,

@@ -26,8 +26,9 @@ NOTHING_FREE = OpenApiResponse(
 def _own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, str]]:
     """The caller's own assignment, and their tasks with its one first. Anyone else's does not exist for them."""
     rows = fetch(
-        """annotation_assignment a JOIN annotation_item i ON i.id = a.item_id JOIN projects_layer l ON l.task_id = i.task_id
-           JOIN projects_project p ON p.id = l.project_id WHERE a.id = %s ORDER BY l.id""",
+        """annotation_assignment a JOIN annotation_item i ON i.id = a.item_id
+           JOIN projects_layer l ON l.task_id = i.task_id JOIN projects_project p ON p.id = l.project_id
+           WHERE a.id = %s ORDER BY l.id""",
         [min(assignment_id, 2**63 - 1)],
         a=Assignment,
         i=Item,

@@ -107,7 +107,8 @@ def _claim(values: dict[str, Any]) -> tuple[Any, ...] | None:
         return None
     values["item"], values["position"], sentence, document = taken[0]
     [(key, draft)] = query(
-        """INSERT INTO annotation_assignment (item_id, member_id, purpose, round, state, expires_at, revision, draft, skip_reason)
+        """INSERT INTO annotation_assignment
+               (item_id, member_id, purpose, round, state, expires_at, revision, draft, skip_reason)
            VALUES (%(item)s, %(member)s, 'main', 0, 'held', %(expires)s, 0, 'null', '')
            ON CONFLICT (item_id, member_id, purpose, round) DO UPDATE SET state = 'held', expires_at = %(expires)s
            WHERE annotation_assignment.state = 'lapsed' RETURNING id, draft""",

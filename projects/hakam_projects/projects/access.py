@@ -58,7 +58,7 @@ def visible_projects(user: User) -> QuerySet[Project]:
 
 
 def page(role: Role | None) -> Callable[[Callable[..., HttpResponseBase]], Callable[..., HttpResponseBase]]:
-    """For a view under a project's slug, which it gets as the caller's membership. With None, any member may open it."""
+    """Hands a view the caller's membership in place of the slug. With None, any member may open the page."""
 
     def decorate(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
         @wraps(view)

@@ -142,7 +142,7 @@ class Layer(models.Model):
 
 
 class Document(models.Model):
-    """Sentences that the source kept together. One with no boundary only gathers a file's sentences, which stand alone."""
+    """Sentences that the source kept together. One with no boundary gathers sentences that each stand alone."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
     name = models.TextField(blank=True)

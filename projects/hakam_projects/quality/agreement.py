@@ -54,8 +54,10 @@ def _shared_items(task: Task) -> Iterator[tuple[Passage, dict[str, Answer]]]:
         position = batch[-1][1]
         revisions: dict[int, list[Revision]] = defaultdict(list)
         rows = Annotation.objects.filter(assignment__item__in=[row[0] for row in batch]).order_by("id")
-        for item, *revision in rows.values_list("assignment__item", "assignment__member", "created_at", "answer"):
-            revisions[item].append(Revision(*revision))
+        for item, member, created_at, answer in rows.values_list(
+            "assignment__item", "assignment__member", "created_at", "answer"
+        ):
+            revisions[item].append(Revision(member, created_at, answer))
         gold = Gold.objects.filter(item__in=revisions if sightings.any_download else []).values_list("item")
         gold_since = dict(gold.annotate(Min("created_at")).order_by())
         blind = [

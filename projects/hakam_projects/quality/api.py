@@ -26,7 +26,7 @@ class StatusSerializer(StoredSerializer):
 
 class AgreementSerializer(StoredSerializer):
     layers = serializers.DictField(
-        help_text="By name: items, units, annotators, and measures, each with a count and value, low and high, or a reason."
+        help_text="By name. Each of its measures has a count, and a value with low and high, or a reason."
     )
 
 

@@ -43,14 +43,20 @@ export function wire(sheet, own, first = () => false) {
   document.addEventListener("keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     const key = keyName(event);
-    if (target.closest("dialog[open], input:not([type=checkbox])")) return;
-    if ((key === "Enter" || key === " ") && target.closest("button, a")) return;
-    if (key === " " && target.closest("input")) return;
+    if (isForControl(target, key)) return;
     const command = commands.find(({ keys }) => keys.includes(key));
     // A key that is held down must not run through items.
     if (command && !(event.repeat && key === "Enter")) command.run();
     if (command || (working() && (first(key) || sheet.press(key)))) event.preventDefault();
   });
+}
+
+/** Whether the focused control needs the key itself. @param {HTMLElement} target @param {string} key */
+function isForControl(target, key) {
+  // A dialog keeps the focus for a moment after it closes.
+  if (target.closest("dialog")) return Boolean(target.closest("dialog[open]"));
+  if (target instanceof HTMLInputElement) return target.type !== "checkbox" || key === " ";
+  return (key === "Enter" || key === " ") && Boolean(target.closest("button, a"));
 }
 
 /** @param {Command} command @returns {[string, string]} */
