@@ -4,7 +4,7 @@ import { optionKeys, optionRows } from "./choices.js";
 import { find, make, onClick, same } from "./dom.js";
 import { hint, showProblem, showRest, showWaiting, showWork, wire, working } from "./frame.js";
 import { Kept } from "./kept.js";
-import { call, cause, inTurn, setup, unsaved } from "./server.js";
+import { call, cause, inTurn, setup, setWaiting, unsaved } from "./server.js";
 import { moduleOf, Sheet } from "./sheet.js";
 
 const MOST_COUNTED = 1000;
@@ -49,6 +49,7 @@ let wasDecided = /** @type {boolean[]} */ ([]);
 
 function changed() {
   kept.set(dispute.item.id, { text: dispute.item.text, version: dispute.version, state: sheet.state });
+  setWaiting(true);
   hint("");
   const [now, before] = [decided(), wasDecided];
   wasDecided = now;
@@ -90,6 +91,7 @@ function drawPanel() {
 
 /** @param {Dispute | null} next */
 function show(next) {
+  setWaiting(Boolean(next && kept.get(next.item.id)));
   if (!next) return showRest(gettext("No disputes are waiting for you"), gettext("New ones appear as annotators answer. Items that you answered yourself go to someone else."));
   dispute = next;
   const { item, points } = next;

@@ -11,14 +11,16 @@ let line = Promise.resolve();
 let saving = 0;
 let unreachable = false;
 let refused = false;
+let waiting = false;
 
 function showStatus() {
   const status = find("#status");
   const failed = refused || (unreachable && saving > 0);
-  status.dataset.state = failed || unreachable ? "failed" : saving ? "saving" : "saved";
+  status.dataset.state = failed || unreachable ? "failed" : saving || waiting ? "saving" : "saved";
   if (failed) status.textContent = gettext("Not saved");
   else if (unreachable) status.textContent = gettext("No connection");
-  else status.textContent = saving ? gettext("Saving…") : gettext("Saved");
+  else if (saving) status.textContent = gettext("Saving…");
+  else status.textContent = waiting ? gettext("Not saved yet") : gettext("Saved");
 }
 showStatus();
 
@@ -35,6 +37,12 @@ export function unsaved() {
 /** @param {boolean} value whether the server has refused what is on screen */
 export function setRefused(value) {
   refused = value;
+  showStatus();
+}
+
+/** @param {boolean} value whether there is input that goes to the server only when the person says so */
+export function setWaiting(value) {
+  waiting = value;
   showStatus();
 }
 
