@@ -9,6 +9,7 @@ from hakam_projects.adjudication import urls as adjudication
 from hakam_projects.annotation import urls as annotation
 from hakam_projects.exchange import urls as exchange
 from hakam_projects.guidelines import urls as guidelines
+from hakam_projects.mending import urls as mending
 from hakam_projects.projects import urls as projects
 from hakam_projects.quality import urls as quality
 from hakam_projects.workspace import urls as workspace
@@ -21,6 +22,7 @@ calls = [
     *guidelines.calls,
     *quality.calls,
     *exchange.calls,
+    *mending.calls,
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
 ]
@@ -35,5 +37,6 @@ urlpatterns = [
     *projects.pages,
     *guidelines.pages,
     *exchange.pages,
+    *mending.pages,
     *accounts.pages,
 ]

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+import hakam_scoring
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Scheme
-from hakam_scoring import Ratings, alpha_nominal, cohen_kappa, fleiss_kappa, observed_agreement
+from hakam_scoring import Ratings, cohen_kappa
 
 MOST_PAIRS = 15
 # Past this share for one category, chance alone gives high agreement and the coefficients fall steeply.
@@ -23,7 +24,7 @@ class Agreement:
 
     def __init__(self, scheme: Scheme) -> None:
         self._kind = scheme.kind
-        self._tally = scheme.kind.tally()
+        self._tally = scheme.kind.tally(scheme)
         self._categories: dict[Hashable, int] = defaultdict(count().__next__)
         self._raters: dict[str, int] = defaultdict(count().__next__)
         self._pairs: Counter[tuple[str, str]] = Counter()
@@ -37,11 +38,11 @@ class Agreement:
             return
         units: dict[Any, int] = defaultdict(count(self._units).__next__)
         for name, value in values.items():
-            ratings = self._kind.ratings(value, passage)
+            ratings = self._kind.ratings(value, passage) if self._kind.coefficients else {}
             self._unit.extend(map(units.__getitem__, ratings))
             self._category.extend(map(self._categories.__getitem__, ratings.values()))
             self._answers.append((self._items, self._raters[name], len(ratings)))
-        self._tally.add([self._kind.claims(value) for value in values.values()])
+        self._tally.add([values[name] for name in sorted(values)])
         self._pairs.update(combinations(sorted(values), 2))
         self._items += 1
         self._units += len(units)
@@ -50,21 +51,19 @@ class Agreement:
         item, rater, sizes = np.array(self._answers, dtype=np.int32).reshape(-1, 3).T
         ratings = Ratings(item.repeat(sizes), np.asarray(self._unit), rater.repeat(sizes), np.asarray(self._category))
         ratings = ratings.shared
-        measures = {
-            **self._tally.measures(),
-            "observed_agreement": observed_agreement(ratings),
-            "cohen_kappa": cohen_kappa(ratings),
-            "fleiss_kappa": fleiss_kappa(ratings),
-            "alpha_nominal": alpha_nominal(ratings),
-        }
+        coefficients = self._kind.coefficients
+        measures = self._tally.measures() | {name: getattr(hakam_scoring, name)(ratings) for name in coefficients}
+        headline, by_chance = self._kind.headline or next(iter(measures)), "cohen_kappa" in coefficients
         return {
             "items": self._items,
-            "units": ratings.units,
+            "units": ratings.units if coefficients else measures[headline].count,
             "annotators": len(self._raters),
-            "headline": self._kind.headline,
-            "skewed": bool(ratings.units and np.bincount(ratings.category).max() > SKEWED * len(ratings.category)),
+            "headline": headline,
+            "skewed": bool(
+                by_chance and ratings.units and np.bincount(ratings.category).max() > SKEWED * len(ratings.category)
+            ),
             "measures": {name: asdict(estimate) for name, estimate in measures.items()},
-            "pairs": self._by_pair(ratings) if len(self._raters) > 2 else [],
+            "pairs": self._by_pair(ratings) if by_chance and len(self._raters) > 2 else [],
         }
 
     def _by_pair(self, ratings: Ratings) -> list[dict[str, Any]]:

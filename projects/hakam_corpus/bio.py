@@ -40,21 +40,27 @@ def covered(words: Words, start: int, end: int) -> tuple[int, int]:
     return bisect_right(words.ends, start), bisect_left(words.starts, end)
 
 
+def whole_words(span: Span, passage: Passage, lose: Callable[[Passage, str], None]) -> tuple[int, int]:
+    """`covered`, for a format that cannot hold part of a word."""
+    (start, end, label), words = span, passage.words
+    first, last = covered(words, start, end)
+    if first >= last or words.starts[first] != start or words.ends[last - 1] != end:
+        what = _("%(label)s “%(text)s” covers part of a word. Allowing loss widens it to whole words.")
+        lose(passage, what % {"label": label, "text": passage.text[start:end]})
+    first = min(first, len(words.forms) - 1)
+    return first, max(last, first + 1)
+
+
 def encode(spans: Iterable[Span], passage: Passage, lose: Callable[[Passage, str], None]) -> list[str]:
-    """The tags of the spans. Where they overlap the outer or earlier one is kept; parts of words are widened."""
-    words = passage.words
-    tags = [OUTSIDE] * len(words.forms)
+    """The tags of the spans. Where they overlap, the outer or earlier one is kept."""
+    tags = [OUTSIDE] * len(passage.words.forms)
     done = 0
-    for start, end, label in outer_first(spans):
-        first, last = covered(words, start, end)
-        problem = ""
-        if first < done or first >= last:
-            problem = _("%(label)s “%(text)s” overlaps another span. Allowing loss leaves it out.")
+    for span in outer_first(spans):
+        first, last = whole_words(span, passage, lose)
+        if first < done:
+            what = _("%(label)s “%(text)s” overlaps another span. Allowing loss leaves it out.")
+            lose(passage, what % {"label": span[2], "text": passage.text[span[0] : span[1]]})
         else:
-            if words.starts[first] != start or words.ends[last - 1] != end:
-                problem = _("%(label)s “%(text)s” covers part of a word. Allowing loss widens it to whole words.")
-            tags[first:last] = ["B-" + label] + ["I-" + label] * (last - first - 1)
+            tags[first:last] = ["B-" + span[2]] + ["I-" + span[2]] * (last - first - 1)
             done = last
-        if problem:
-            lose(passage, problem % {"label": label, "text": passage.text[start:end]})
     return tags

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Claims, Scheme
 
 
@@ -31,7 +32,7 @@ class Comparison:
 
 def compare(values: Sequence[Any], scheme: Scheme) -> Comparison:
     """The order of the options depends on their votes and content, never on the order of the answers."""
-    answers = [scheme.kind.claims(value) for value in values]
+    answers = scheme.kind.aligned(values)
     positions = {position for claims in answers for position in claims}
     disputed = {position for position in positions if len({claims.get(position) for claims in answers}) > 1}
     points = []
@@ -45,3 +46,13 @@ def compare(values: Sequence[Any], scheme: Scheme) -> Comparison:
             Point(group, [*(Option(dict(zip(group, side, strict=True)), voters[side]) for side in sides), nothing])
         )
     return Comparison({position: answers[0].get(position) for position in positions - disputed}, points)
+
+
+def marks(claims: Claims, passage: Passage, scheme: Scheme) -> list[dict[str, Any]]:
+    """Claims as people see them, whatever the kind: a caption on a stretch of text, or on the whole item."""
+    kind = scheme.kind
+    return [
+        {"label": kind.caption(at, claim, passage), "extent": kind.extent(at, passage)}
+        for at, claim in claims.items()
+        if claim
+    ]

@@ -1,10 +1,11 @@
 """Converts a file from one format to another."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hakam_corpus import formats
+from hakam_corpus.archives import gathered
 from hakam_corpus.document import Document
 from hakam_corpus.formats import Inventory, Plan, Source
 
@@ -24,18 +25,28 @@ def convert(source: Source | Path | str, output: Path | str, to: str = "", *, al
     inventory: Inventory = {}
     result = Converted(0, [], [], source.notes)
 
-    def documents() -> Iterator[Document]:
-        result.sentences = 0
-        source.notes.clear()
-        for document in formats.read(source):
-            formats.take_stock(document, inventory)
-            result.sentences += len(document.sentences)
-            yield document
+    with gathered([(source.path, source.name)], source.notes) as files:
+        notes = len(source.notes)
 
-    if form.fixed_columns:
-        for _document in documents():
-            pass
-    plan = Plan({name: shape for name, shape in inventory.items() if form.carries(name, shape)}, losses=result.losses)
-    formats.write(documents(), Path(output), form, plan, allow_loss=allow_loss)
-    result.left_out = [name for name, shape in inventory.items() if not form.carries(name, shape)]
+        def documents() -> Iterator[Document]:
+            result.sentences = 0
+            del source.notes[notes:]
+            for file in files:
+                for document in formats.read(replace(source, path=file.path, name=file.name, companion=file.companion)):
+                    formats.take_stock(document, inventory)
+                    result.sentences += len(document.sentences)
+                    yield document
+
+        if form.fixed_columns:
+            for _document in documents():
+                pass
+        formats.write(
+            documents(),
+            Path(output),
+            form,
+            Plan(form.select({}, inventory), losses=result.losses),
+            allow_loss=allow_loss,
+        )
+    written = form.select({}, inventory)
+    result.left_out = [name for name in inventory if name not in written]
     return result

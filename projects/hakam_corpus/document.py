@@ -1,7 +1,7 @@
 """The one document model that every format reads to and writes from. Offsets are code points, end exclusive."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -16,6 +16,8 @@ from hakam_corpus.translation import gettext as _
 BLANK = "_"
 
 Span = tuple[int, int, str]
+Mention = tuple[int, int, str]  # the indexes of its first and last word, and its chain's name within the document
+Relation = tuple[int, int, int, int, str]  # the start and end of its source, those of its target, and its label
 
 
 class Shape(StrEnum):
@@ -24,6 +26,8 @@ class Shape(StrEnum):
     FIELD = "fields"
     COLUMN = "columns"
     SPANS = "spans"
+    MENTIONS = "mentions"
+    RELATIONS = "relations"
 
 
 class Boundary(StrEnum):
@@ -41,11 +45,13 @@ class Words(Struct, array_like=True, gc=False):
     starts: Sequence[int]
     ends: Sequence[int]
     first_id: int = 1
+    own_ids: tuple[int, ...] = ()  # once mending has made them irregular
+    others: Sequence[tuple[str, str]] = ()  # the CoNLL-U id and form of each multiword token and empty node
 
     @property
-    def ids(self) -> range:
+    def ids(self) -> range | tuple[int, ...]:
         """Stable, and unique within the document."""
-        return range(self.first_id, self.first_id + len(self.forms))
+        return self.own_ids or range(self.first_id, self.first_id + len(self.forms))
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -82,6 +88,9 @@ class Markup(Struct, omit_defaults=True, gc=False):
     fields: dict[str, Any] = {}
     columns: dict[str, Sequence[str]] = {}
     spans: dict[str, list[Span]] = {}
+    # These belong to the sentence in which they start, and may reach outside it.
+    mentions: dict[str, list[Mention]] = {}
+    relations: dict[str, list[Relation]] = {}
     # CoNLL-U's comment lines, and its lines for multiword tokens and empty nodes, as they came.
     comments: list[str] | None = None
     conllu_rows: Sequence[str] = ()
@@ -89,6 +98,10 @@ class Markup(Struct, omit_defaults=True, gc=False):
     def part(self, shape: Shape) -> dict[str, Any]:
         part: dict[str, Any] = getattr(self, shape)
         return part
+
+    def drop(self, name: str) -> None:
+        for part in (self.fields, self.columns, self.spans, self.mentions, self.relations):
+            part.pop(name, None)
 
 
 class Passage(Struct, gc=False):
@@ -101,6 +114,7 @@ class Passage(Struct, gc=False):
     before: str = ""  # the white space between the sentence and what precedes it
     start: int = 0  # in the document
     line: int = 0  # in the file, for messages
+    edition: int = 0  # how often its text or words have been mended
 
     def excerpt(self) -> str:
         text = " ".join(self.text.split())
@@ -134,7 +148,7 @@ class Document(Struct, gc=False):
         return self
 
     def joined(self) -> Passage:
-        """The whole document as one passage. It has the columns and spans that any sentence has."""
+        """The whole document as one passage. It has the annotations that any sentence has."""
         first = self.sentences[0]
         markup = Markup({**first.markup.fields, **self.fields})
         forms: list[str] = []
@@ -142,24 +156,40 @@ class Document(Struct, gc=False):
         ends: list[int] = []
         columns: dict[str, list[str]] = {name: [] for each in self.sentences for name in each.markup.columns}
         for sentence, shift in zip(self.sentences, self._shifts(), strict=True):
+            for name, mentions in sentence.markup.mentions.items():
+                markup.mentions.setdefault(name, []).extend(shifted(mentions, len(forms)))
+            for name, relations in sentence.markup.relations.items():
+                markup.relations.setdefault(name, []).extend(shifted(relations, shift))
             forms += sentence.words.forms
             starts += [start + shift for start in sentence.words.starts]
             ends += [end + shift for end in sentence.words.ends]
             for name, cells in columns.items():
                 cells += sentence.markup.columns.get(name) or [BLANK] * len(sentence.words.forms)
             for name, spans in sentence.markup.spans.items():
-                markup.spans.setdefault(name, []).extend((a + shift, b + shift, label) for a, b, label in spans)
+                markup.spans.setdefault(name, []).extend(shifted(spans, shift))
         markup.columns.update(columns)
-        return Passage(self.text, Words(forms, starts, ends, first.words.first_id), markup, self.name, line=first.line)
+        words = Words(forms, starts, ends, first.words.first_id)
+        if (edition := sum(sentence.edition for sentence in self.sentences)) or any(
+            each.words.own_ids for each in self.sentences
+        ):
+            words.own_ids = tuple(key for sentence in self.sentences for key in sentence.words.ids)
+        return Passage(self.text, words, markup, self.name, line=first.line, edition=edition)
 
     def spread(self, markup: Markup) -> None:
         """The reverse of `joined`: hand each sentence its part of markup that covers the whole document."""
         self.fields.update(markup.fields)
-        counts = accumulate((len(sentence.words.forms) for sentence in self.sentences), initial=0)
+        counts = list(accumulate((len(sentence.words.forms) for sentence in self.sentences), initial=0))
         for sentence, (first, last) in zip(self.sentences, pairwise(counts), strict=True):
             sentence.markup.columns.update({name: cells[first:last] for name, cells in markup.columns.items()})
             sentence.markup.spans.update({name: [] for name in markup.spans})
+            sentence.markup.mentions.update({name: [] for name in markup.mentions})
+            sentence.markup.relations.update({name: [] for name in markup.relations})
         shifts = self._shifts()
+        for shape, bounds in ((Shape.MENTIONS, counts[:-1]), (Shape.RELATIONS, shifts)):
+            for name, found in markup.part(shape).items():
+                for each in found:
+                    index = bisect_right(bounds, each[0]) - 1
+                    self.sentences[index].markup.part(shape)[name] += shifted([each], -bounds[index])
         for name, spans in markup.spans.items():
             for start, end, label in spans:
                 index = bisect_right(shifts, start) - 1
@@ -193,7 +223,7 @@ class Document(Struct, gc=False):
 
 
 @lru_cache(maxsize=256)
-def numerals(numbers: range) -> tuple[str, ...]:
+def numerals(numbers: range | tuple[int, ...]) -> tuple[str, ...]:
     return tuple(map(str, numbers))
 
 
@@ -205,6 +235,17 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     """A stretch of text without the white space at its edges."""
     part = text[start:end]
     return end - len(part.lstrip()), start + len(part.rstrip())
+
+
+def shifted(found: Iterable[Sequence[Any]], by: int) -> list[Any]:
+    """Spans, mentions or relations, moved along."""
+    return [(*[number + by for number in each[:-1]], each[-1]) for each in found]
+
+
+def code_points(text: str) -> Callable[[int], int]:
+    """Turns an offset in UTF-16 units, as JavaScript counts, into one in code points."""
+    wide = [at + count for count, at in enumerate(at for at, letter in enumerate(text) if letter > "\uffff")]
+    return lambda offset: offset - bisect_left(wide, offset)
 
 
 def outer_first(spans: Iterable[Span]) -> list[Span]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 import msgspec
 from django.db import connection, models
 
+T = TypeVar("T")
 Params = Sequence[Any] | dict[str, Any]
 
 
@@ -59,6 +61,12 @@ def _instance(model: type[models.Model], row: Iterator[Any]) -> models.Model:
         for each, value in zip(_fetched(model), row, strict=False)
     }
     return model.from_db(connection.alias, list(values), list(values.values()))
+
+
+def chunks(values: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+    """For IN lists, whose length SQLite limits."""
+    rest = iter(values)
+    return iter(lambda: list(islice(rest, size)), [])
 
 
 def timestamp(moment: Any) -> Any:

@@ -21,7 +21,8 @@ class Reason(StrEnum):
     NO_SHARED_ITEMS = "no shared items"
     ONE_CATEGORY = "only one category was used"
     NOT_TWO_ANNOTATORS = "it is defined for exactly two annotators"
-    NO_SPANS = "nobody marked a span"
+    NO_SPANS = "nobody marked anything"
+    NO_LINKS = "nobody linked two mentions"
 
 
 @dataclass(frozen=True)

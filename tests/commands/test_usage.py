@@ -10,7 +10,7 @@ from tests.conftest import ROOT
     "arguments, message",
     [
         ("project create p --template pos", "already exists"),
-        ("project create q --template tree", "The templates are: sentiment, ner, pos"),
+        ("project create q --template tree", "The templates are: sentiment, ner, pos, treebank"),
         ("project create q --template pos --overlap 0", "overlap"),
         ("project create a/b --template pos", "slug"),
         ("project status q", "The projects are: p"),

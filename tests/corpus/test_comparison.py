@@ -29,7 +29,35 @@ def flat(value):
     return all(a["end"] <= b["start"] or b["end"] <= a["start"] for i, a in enumerate(value) for b in value[:i])
 
 
+def tree(heads):
+    """Each word hangs on an earlier one, so that no mix of such trees has a cycle."""
+    return [{"head": head % (word + 1), "relation": relation} for word, (head, relation) in enumerate(heads)]
+
+
+def chains(members):
+    return [[list(mention) for mention, chain in members.items() if chain == number] for number in range(3)]
+
+
+def six(cells):
+    return st.lists(cells, min_size=6, max_size=6)
+
+
+end = extent.map(lambda at: [PASSAGE.words.starts[at[0]], PASSAGE.words.ends[at[1]]])
 CASES = {
+    "scale": ("scale", set(), label),
+    "text": ("text", {"optional"}, six(st.sampled_from(["a", "b c", None]))),
+    "features": ("features", {"optional"}, six(st.lists(label).map("|".join))),
+    "dependencies": ("dependencies", set(), six(st.tuples(st.integers(0, 5), label)).map(tree)),
+    "relations": (
+        "relations",
+        set(),
+        st.lists(st.fixed_dictionaries({"source": end, "target": end, "label": label}), max_size=3),
+    ),
+    "coreference": (
+        "coreference",
+        set(),
+        st.dictionaries(extent.map(lambda at: (at[0] + 1, at[1] + 1)), st.integers(0, 2), max_size=8).map(chains),
+    ),
     "label": ("label", set(), label),
     "labels": ("label", {"multiple"}, st.lists(label)),
     "tags": ("tags", set(), st.lists(label, min_size=6, max_size=6)),
@@ -94,11 +122,12 @@ def test_what_is_written_reads_back(layer, data):
     scheme, values = layer
     value, passage = data.draw(values), Passage(TEXT, PASSAGE.words, Markup())
     scheme.kind.write(value, passage, scheme)
-    assert scheme.kind.read(passage, scheme) == value
+    found = scheme.kind.read(passage, scheme)
+    assert (scheme.kind.blank(passage, scheme) if found is None else found) == value
 
 
 leaves = st.none() | st.booleans() | st.integers(-1, 50) | st.floats() | label | st.text(max_size=3)
-keys = st.sampled_from(["start", "end", "label", "1", "2", "x"])
+keys = st.sampled_from(["start", "end", "label", "head", "relation", "source", "target", "1", "2", "x"])
 
 
 @given(st.recursive(leaves, lambda inner: st.lists(inner, max_size=6) | st.dictionaries(keys, inner), max_leaves=10))
@@ -110,3 +139,10 @@ def test_any_json_is_accepted_or_refused_in_words(layer, value):
         assert str(error)
     else:
         assert scheme.kind.finish(stored, PASSAGE, scheme) == stored
+
+
+def test_a_missed_mention_is_one_dispute_however_the_chains_are_listed():
+    scheme = Scheme("layer", KINDS["coreference"], [])
+    given = [[[[1, 1], [3, 3], [5, 5]], [[2, 2]]], [[[2, 2]], [[5, 5], [1, 1]]]]
+    [point] = compare([scheme.kind.finish(value, PASSAGE, scheme) for value in given], scheme).points
+    assert point.positions == [(3, 3)]

@@ -33,6 +33,7 @@ def test_public_corpora_have_their_counts_and_survive_a_round_trip(data, tmp_pat
         CLEAN.replace("I-PER", "E-PER").replace("B-LOC", "S-LOC"),
         CLEAN.replace("B-", "b-").replace("\tO", "\to"),
         "# sent_id = 1\n" + CLEAN,
+        "Token\tNER\n" + CLEAN,
         "1\tAmir\tB-PER\n2\tTemur\tI-PER\n3\tXiva\tB-LOC\n4\tBuxoro\tB-LOC\n5\t#\tO\n\n1\tHa\tO\n",
     ],
 )

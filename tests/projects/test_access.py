@@ -46,6 +46,11 @@ RULES = {
     **{
         name: {"post": LEADS} for name in ["delete-project", "add-member", "set-roles", "invite", "withdraw-invitation"]
     },
+    **{name: {"get post": LEADS} for name in ["relabel", "mend", "sentences", "sentence"]},
+    "api-relabel": {"post": LEADS},
+    "api-mend": {"get": LEADS},
+    "api-sentences": {"get": LEADS},
+    "api-mend-sentence": {"post": LEADS},
     "api-schema": {"get": ANYONE},
     "api-docs": {"get": ANYONE},
     "api-projects": {"get": SIGNED_IN, "post": CREATORS},
@@ -92,6 +97,9 @@ def furnished(study):
         format="multipart",
     )
     export = made.lead.call("post", "exports/", {"format": "csv"}, 202)
+    mend = made.lead.call(
+        "post", f"layers/{made.layer('sentiment')['id']}/relabel/", {"label": "neutral", "to": "flat"}, 202
+    )
     run_jobs()
     project, invitation = made.project, members.invite(made.project, Role.ANNOTATOR)
     values = {
@@ -100,6 +108,8 @@ def furnished(study):
         "layer_id": project.layers.get().pk,
         "member_id": project.members.get(name="annotator").pk,
         "invitation_id": invitation.pk,
+        "sentence_id": project.sentences.first().pk,
+        "mend_id": mend["id"],
         "secret": invitation.secret,
         "import_id": upload.json()["id"],
         "export_id": export["id"],

@@ -140,3 +140,13 @@ def test_a_lead_can_decide_an_item_that_everyone_skipped(study):
     made.lead.decide(dispute, {"upos": ["INTJ"]})
     assert made.status("gold", "skipped") == (1, 0)
     made.person("b").next(status=204)
+
+
+def test_someone_who_skipped_an_item_and_then_read_its_answers_cannot_answer_it(study):
+    made = study("sentiment", ["Bir."])
+    made.person("a").answer(GOOD)
+    both = made.person("both", "annotator", "adjudicator")
+    held = both.next()
+    both.call("post", f"assignments/{held['id']}/skip/", {"reason": "Unsure"})
+    both.call("get", f"disputes/{held['item']['id']}/")
+    both.submit(held, GOOD, status=409)

@@ -102,3 +102,15 @@ def test_a_revision_made_after_seeing_other_answers_stays_out(study, hakam, sees
         )
     both.submit(assignment, {"sentiment": "positive"}, revision=1)
     assert values(made.agreement()["sentiment"])["observed_agreement"] == (sees == "nothing")
+
+
+def test_downloading_an_old_export_leaves_earlier_blind_answers_in(study):
+    made = study("sentiment", ["Bir."])
+    made.person("a").answer({"sentiment": "positive"})
+    export = made.lead.call("post", "exports/", {"format": "csv", "annotator": "a"}, 202)
+    run_jobs()
+    both = made.person("both", "annotator", "lead")
+    both.answer({"sentiment": "positive"})
+    list(both.get(f"/api/v1/projects/{made.slug}/exports/{export['id']}/file/").streaming_content)
+    made.status()
+    assert made.agreement()["sentiment"]["items"] == 1

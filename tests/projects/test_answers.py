@@ -42,12 +42,12 @@ def test_every_revision_is_kept_with_its_guideline_version(study):
     [
         ("sentiment", {"sentiment": "Positive"}, "sentiment", "not a label"),
         ("sentiment", {"sentiment": ["positive"]}, "sentiment", "not a label"),
-        ("sentiment", {"sentiment": None}, "sentiment", "Choose a label"),
+        ("sentiment", {"sentiment": None}, "sentiment", "Give a value"),
         ("sentiment", {}, "sentiment", "needs an answer"),
         ("sentiment", {**GOOD, "mood": "x"}, "mood", "no such layer"),
-        ("pos", {"upos": {"1": "NOUN"}}, "upos", "Choose a label for “juda”"),
+        ("pos", {"upos": {"1": "NOUN"}}, "upos", "Give a value for “juda”"),
         ("pos", {"upos": {"9": "NOUN"}}, "upos", "no word with the id"),
-        ("pos", {"upos": ["NOUN"]}, "upos", "list of 3 tags"),
+        ("pos", {"upos": ["NOUN"]}, "upos", "list of 3 values"),
         ("ner", {"entities": [span(0, 99, "LOC")]}, "entities", "does not fit"),
         ("ner", {"entities": [span(4, 4, "LOC")]}, "entities", "does not fit"),
         ("ner", {"entities": [span(10, 11, "LOC")]}, "entities", "white space"),
@@ -96,3 +96,10 @@ def test_a_burst_of_submissions_causes_one_refresh(study):
     assert made.lead.call("get", "status/")["refreshing"]
     run_jobs()
     assert made.lead.call("get", "status/").items() >= {"gold": 3, "refreshing": False}.items()
+
+
+def test_a_draft_does_not_overwrite_another_tabs(study):
+    person = study("sentiment", ["Bir."]).person("a")
+    path = f"assignments/{person.next()['id']}/draft/"
+    for answer, replaces, status in ((GOOD, {}, 204), (GOOD, {}, 204), (BAD, {}, 409), (BAD, GOOD, 204)):
+        person.call("put", path, {"revision": 0, "answer": answer, "replaces": replaces}, status)

@@ -111,3 +111,19 @@ def test_a_lossy_export_stops_on_the_page_and_goes_on_when_allowed(study):
         response = made.lead.get(f"/p/{made.slug}/export/{export['id']}/file/")
         assert response.status_code == (200 if allowed else 404)
     assert b"".join(response.streaming_content).split()[1::2] == [b"B-ORG", b"I-ORG", b"I-ORG"]
+
+
+def test_hidden_annotations_stay_hidden_in_later_sentences_and_under_an_old_layer_name(study):
+    made = study("sentiment", overlap=1)
+    made.load(
+        "# newdoc\n"
+        + "".join(f"# sentiment = {label}\n1\tHa" + "\t_" * 8 + "\n\n" for label in ("positive", "negative")),
+        name="a.conllu",
+    )
+    made.person("a").answer({"sentiment": "neutral"})
+    assert [line for line in made.export("conllu").splitlines() if "sentiment" in line] == ["# sentiment = neutral"]
+    made = study("ner", overlap=1)
+    made.load("Ali\tB-LOC\n", name="a.conll")
+    made.change_layer("entities", name="names")
+    made.person("a").answer({"names": [span(0, 3, "PER")]})
+    assert made.export("conll") == "Ali\tB-PER\n\n" and "LOC" not in made.export("conllu")

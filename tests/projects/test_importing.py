@@ -160,3 +160,61 @@ def test_a_refused_upload_offers_the_choice_and_can_be_read_again(study):
     made.lead.page(f"import/{refused['id']}/", {"confirm": ""})
     run_jobs()
     assert made.status("items") == (1,)
+
+
+def test_files_of_one_import_and_rows_with_other_ids_stay_apart(study, write):
+    made = study("sentiment")
+    made.load(
+        write("a.csv", "id,text,sentiment\n1,Ok,positive\n"),
+        write("b.csv", "id,text,sentiment\n2,Ok,neutral\n"),
+        "--gold",
+    )
+    made.load("id,text,sentiment\n3,Ok,negative\n4,Yangi,neutral\n5,Boshqa,neutral\n", "--gold", name="c.csv")
+    assert [each["sentiment"] for each in made.export("jsonl")][:3] == ["positive", "neutral", "negative"]
+
+
+def test_a_sentence_goes_to_the_document_that_it_names(study):
+    made = study("ner")
+    for name in "ab":
+        made.load(f"{name.upper()}li keldi.\nJordan yutdi.", name=f"{name}.txt")
+    made.load(
+        [{"document": "b", "text": "Jordan yutdi.", "tokens": ["Jordan", "yutdi", "."], "entities": []}], "--gold"
+    )
+    assert made.export("jsonl")[0]["document"] == "b"
+
+
+def test_new_rows_and_a_namesake_document_are_not_swallowed(study):
+    made = study("ner")
+    made.load("id,text\n1,Zo‘r. Tez keldi.\n2,Yomon. Rahmat.\n", name="a.csv")
+    made.load("id,text\n3,Zo‘r. Rahmat.\n4,Yomon.\n", name="a.csv")
+    for middle in ("Bayram.", "Saylov."):
+        made.load(f"Salom!\n{middle}\nXayr.", name="1.txt")
+    assert made.status("items") == (7 + 6,)
+
+
+def test_two_copies_of_a_document_that_differ_in_a_word_share_the_rest(study):
+    made = study("ner")
+    for name in "ab":
+        made.load(f"-DOCSTART- O\n\nBir O\n\nIkki O\n\n{name} O\n", "--annotator", name, name="a.conll")
+    assert made.status() == (4, 6, 2, 0)
+
+
+def test_tags_that_differ_in_case_stay_apart_and_a_respelling_is_listed(study):
+    made = study("pos")
+    assert "noun → NOUN" in made.load("a\tNp\nb\tNP\nc\tnoun\nd\t_\n", "--gold", name="a.conll")
+    assert made.export("jsonl")[0]["upos"] == ["Np", "NP", "NOUN", None]
+
+
+def test_sentences_with_different_labels_do_not_become_one_labelled_document(study):
+    records = [
+        {"document": "shop", "tokens": [word], "sentiment": label}
+        for word, label in (("Zo‘r", "positive"), ("Yomon", "negative"))
+    ]
+    assert "line 2: “sentiment” labels whole documents" in study("sentiment").load(records, "--gold", status=2)
+
+
+def test_one_document_of_many_sentences_is_matched(study):
+    made, text = study("ner"), "".join(f"Gap{number} O\n\n" for number in range(5000))
+    for name in "ab":
+        made.load("-DOCSTART- O\n\n" + text, "--annotator", name, name="a.conll")
+    assert made.status() == (5000, 10000, 5000, 0)

@@ -129,3 +129,17 @@ def test_submit_and_next_makes_a_fixed_number_of_queries(study, template, answer
     with CaptureQueriesContext(connection) as captured:
         assert person.submit(assignment, answer)["next"]
     assert len([each for each in captured if "SAVEPOINT" not in each["sql"]]) == 15
+
+
+def test_a_draft_keeps_the_item_ahead_too_and_says_at_once_when_a_seat_is_gone(study):
+    made = study("sentiment", texts(2), overlap=1)
+    person, other = made.person("a"), made.person("b")
+    first = person.next()
+    person.next(after=first["id"])
+    draft = (f"assignments/{first['id']}/draft/", {"revision": 0, "answer": GOOD})
+    end_leases()
+    person.call("put", *draft, 204)
+    other.next(status=204)
+    end_leases()
+    other.next()
+    person.call("put", *draft, 409)

@@ -74,3 +74,14 @@ def test_words_that_err_together_do_not_narrow_the_interval():
     clustered = observed_agreement(Ratings(many.unit // 10, many.unit, many.rater, many.category))
     assert clustered.count == 1000
     assert (clustered.low, clustered.high) == pytest.approx((observed_agreement(one).low, observed_agreement(one).high))
+
+
+@pytest.mark.parametrize("level", ["ordinal", "interval"])
+@given(rows=tables(3, missing=2))
+def test_ordered_alpha_equals_krippendorff(level, rows):
+    assume(len({cell for row in rows if row.count(None) < 2 for cell in row} - {None}) > 1)
+    values = list({cell: None for row in rows for cell in row if cell is not None})
+    expected = krippendorff.alpha(np.array(rows, dtype=float).T, level_of_measurement=level)
+    assert getattr(hakam_scoring, f"alpha_{level}")(Ratings.from_table(rows), values).value == pytest.approx(
+        expected, abs=1e-9
+    )

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hakam.cli import exchange, files, projects, serving, users
+from hakam.cli import exchange, files, mending, projects, serving, users
 from hakam.cli.output import BadInput, note
 from hakam_corpus.errors import InputError, LossError
 
@@ -41,6 +41,7 @@ for command in (
     projects.project,
     exchange.import_,
     exchange.export,
+    mending.mend,
     files.convert,
 ):
     main.add_command(command)

@@ -30,11 +30,12 @@ def pairs(given: Iterable[str]) -> dict[str, str]:
     return found
 
 
-FORMAT_NAMES = "conllu, conll2003, jsonl, csv, tsv or text"
+FORMAT_NAMES = "conllu, conllx, conll2003, conll2012, conll2012-extended, jsonl, csv, tsv, xlsx"
+READ_NAMES = f"{FORMAT_NAMES}, text, brat, label-studio, doccano"
 INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
-encoding = click.option("--encoding", default="", help="Such as utf-16 or cp1251. [default: utf-8]")
+encoding = click.option("--encoding", default="", help="Such as cp1251. [default: UTF-8 or UTF-16]")
 text_column = click.option("--text-column", default="", metavar="NAME", help="The column or key that holds the text.")
 allow_loss = click.option(
     "--allow-loss", is_flag=True, help="Write even if the format cannot hold some annotations, and list them."

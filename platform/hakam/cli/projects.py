@@ -11,6 +11,8 @@ from hakam.cli.serving import offer_setup
 ROLES = click.Choice(["annotator", "adjudicator", "lead"], case_sensitive=False)
 SETTINGS: dict[str, click.ParamType] = {
     "overlap": click.INT,
+    "suggestions": click.Choice(["off", "imported", "frequent"]),
+    "shows": click.STRING,
     "name": click.STRING,
     "language": click.STRING,
     "self_adjudication": click.BOOL,
@@ -39,7 +41,9 @@ def project() -> None:
 
 @project.command()
 @click.argument("slug")
-@click.option("--template", required=True, metavar="NAME", help="sentiment, ner or pos.")
+@click.option(
+    "--template", required=True, metavar="NAME", help="sentiment, ner, pos, treebank, coreference or corpus-extended."
+)
 @click.option("--overlap", default=2, show_default=True, help="Annotators per item.")
 @click.option("--name", default="", help="[default: SLUG]")
 @click.option("--language", default="", metavar="CODE", help="That of the texts, such as uz.")
@@ -102,10 +106,12 @@ def invite(slug: str, role: str) -> None:
         )
 
 
-@project.command("set", epilog=f"Keys: {', '.join(SETTINGS)}. The value of guidelines is a Markdown file.")
+@project.command(
+    "set", epilog=f"Keys: {', '.join(SETTINGS)}. shows lists layers, as A,B. guidelines is a Markdown file."
+)
 @click.argument("slug")
 @click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
-@click.option("--task", metavar="NAME", help="Change the overlap of this task only.")
+@click.option("--task", metavar="NAME", help="Change overlap, suggestions or shows for this task only.")
 @click.pass_context
 def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str | None) -> None:
     """Change a project's settings."""
@@ -127,9 +133,20 @@ def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str
             raise BadInput(f"There is no task “{task}”. The tasks are: {', '.join(map(str, found.tasks.all()))}.")
         with transaction.atomic():
             corpus.lock(found)
-            overlap, guidelines = values.pop("overlap", None), values.pop("guidelines", None)
-            for each in tasks if overlap is not None else []:
-                scheme.save_task(found, each, overlap=overlap)
+            changes = {key: values.pop(key) for key in ("overlap", "suggestions", "shows") if key in values}
+            if changes.get("suggestions") == "off":
+                changes["suggestions"] = ""
+            if "shows" in changes:
+                ids, names = (
+                    dict(found.layers.values_list("name", "id")),
+                    [name.strip() for name in changes["shows"].split(",") if name],
+                )
+                if not ids.keys() >= set(names):
+                    raise BadInput(f"shows takes some of these layers: {', '.join(ids)}.")
+                changes["shows"] = [ids[name] for name in names]
+            for each in tasks if changes else []:
+                scheme.save_task(found, each, **changes)
+            guidelines = values.pop("guidelines", None)
             if guidelines:
                 try:
                     versions.publish(found, guidelines.read(), None)

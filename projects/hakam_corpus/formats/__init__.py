@@ -1,31 +1,68 @@
-"""The file formats. Adding one takes a module here and an entry in `FORMATS`."""
+"""The file formats. Adding one takes a module here and an entry in `_ALL`."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 from uuid import uuid4
 
-from hakam_corpus.document import Document
+from hakam_corpus.document import Boundary, Document
 from hakam_corpus.errors import InputError, LossError
 from hakam_corpus.formats.base import Format, Inventory, Plan, Source, take_stock
+from hakam_corpus.formats.brat import Brat
 from hakam_corpus.formats.conll2003 import Conll2003
+from hakam_corpus.formats.conll2012 import Conll2012
 from hakam_corpus.formats.conllu import Conllu
+from hakam_corpus.formats.conllx import Conllx
+from hakam_corpus.formats.doccano import Doccano
+from hakam_corpus.formats.extended import Extended
 from hakam_corpus.formats.jsonl import JsonLines
+from hakam_corpus.formats.label_studio import LabelStudio
 from hakam_corpus.formats.table import Csv, Tsv
 from hakam_corpus.formats.text import Text
+from hakam_corpus.formats.xlsx import Xlsx
 from hakam_corpus.translation import gettext as _
 
-__all__ = ["FORMATS", "Format", "Inventory", "Plan", "Source", "for_output", "read", "recognise", "take_stock", "write"]
+__all__ = [
+    "FORMATS",
+    "Format",
+    "Inventory",
+    "Plan",
+    "Source",
+    "annotators",
+    "for_output",
+    "read",
+    "recognise",
+    "take_stock",
+    "write",
+]
 
-FORMATS: dict[str, Format] = {each.name: each for each in (Conllu(), Conll2003(), JsonLines(), Csv(), Tsv(), Text())}
+# In the order in which they are asked whether a file is theirs, and whether an extension is.
+_ALL = (
+    Conllx(),
+    Conllu(),
+    Conll2012(),
+    Doccano(),
+    JsonLines(),
+    LabelStudio(),
+    Csv(),
+    Tsv(),
+    Extended(),
+    Conll2003(),
+    Xlsx(),
+    Brat(),
+    Text(),
+)
+FORMATS: dict[str, Format] = {
+    each.name: each for each in sorted(_ALL, key=lambda each: (not each.shapes, each.title.lower()))
+}
 
 # People save several formats under each of these, so the content is asked first.
-_LOOSE_EXTENSIONS = (".txt", ".tsv", ".conll")
-_OTHER_PROGRAMS = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf", ".zip", ".gz")
+_LOOSE_EXTENSIONS = (".txt", ".tsv", ".conll", ".jsonl", ".json")
+_OTHER_PROGRAMS = (".xls", ".ods", ".docx", ".doc", ".odt", ".pdf", ".zip", ".gz", ".rar", ".7z")
 
 
 def _by_extension(name: str) -> Format | None:
-    return next((each for each in FORMATS.values() if Path(name).suffix.lower() in each.extensions), None)
+    return next((each for each in _ALL if Path(name).suffix.lower() in each.extensions), None)
 
 
 def for_output(path: Path, name: str = "") -> Format:
@@ -41,7 +78,7 @@ def recognise(source: Source) -> Format:
         return FORMATS[source.format]
     suffix = Path(source.name).suffix.lower()
     if suffix in _OTHER_PROGRAMS:
-        cause = _("Hakam does not read %(suffix)s files. Unpack it, or save it as CSV or plain text in UTF-8.")
+        cause = _("Hakam does not read %(suffix)s files. Unpack it, or save it as XLSX, CSV or plain text.")
         raise InputError(cause % {"suffix": suffix}, file=source.name)
     found = _by_extension(source.name)
     if found is None or suffix in _LOOSE_EXTENSIONS:
@@ -50,20 +87,38 @@ def recognise(source: Source) -> Format:
         except InputError as error:
             error.file = source.name
             raise
-        found = next((each for each in FORMATS.values() if each.recognises(head)), found)
+        found = next((each for each in _ALL if each.recognises(head)), found)
     if found is None:
         cause = _("The format is not clear from the file. Choose one of: %(names)s.") % {"names": ", ".join(FORMATS)}
         raise InputError(cause, file=source.name)
     return found
 
 
-def read(source: Source) -> Iterator[Document]:
-    """The file's documents, one at a time. Raises `InputError` on reaching a fault."""
+def annotators(source: Source) -> list[str]:
+    """The people whose work the file holds, if it names them."""
     try:
-        yield from recognise(source).read(source)
+        return recognise(source).annotators(source)
     except InputError as error:
         error.file = source.name
         raise
+
+
+def read(source: Source) -> Iterator[Document]:
+    """The file's documents, one at a time. Raises `InputError` on reaching a fault."""
+    try:
+        documents = recognise(source).read(source)
+        yield from _gathered(documents, Path(source.name).stem) if source.whole else documents
+    except InputError as error:
+        error.file = source.name
+        raise
+
+
+def _gathered(documents: Iterable[Document], name: str) -> Iterator[Document]:
+    for loose, group in groupby(documents, lambda document: document.boundary is Boundary.NONE):
+        found = list(group)
+        yield from (
+            [Document([each.sentences[0] for each in found], Boundary.MARKED, name).lay_out(" ")] if loose else found
+        )
 
 
 def write(documents: Iterable[Document], path: Path, form: Format, plan: Plan, *, allow_loss: bool = False) -> None:

@@ -1,6 +1,7 @@
 """What a file format provides, and what it is given to read from and write to."""
 
 import io
+import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -14,6 +15,7 @@ from hakam_corpus.errors import InputError
 from hakam_corpus.translation import gettext as _
 
 LONGEST_LINE = 10_000_000
+_SHAPES = tuple(Shape)
 _CHUNK = 1 << 18
 _UNREADABLE = re.compile("[\0\udc80-\udcff]")
 
@@ -26,12 +28,17 @@ def take_stock(document: Document, inventory: Inventory) -> None:
         inventory.setdefault(name, Shape.FIELD)
     for sentence in document.sentences:
         markup = sentence.markup
-        for name in markup.fields:
-            inventory.setdefault(name, Shape.FIELD)
-        for name in markup.columns:
-            inventory.setdefault(name, Shape.COLUMN)
-        for name in markup.spans:
-            inventory.setdefault(name, Shape.SPANS)
+        parts = (markup.fields, markup.columns, markup.spans, markup.mentions, markup.relations)
+        for shape, part in zip(_SHAPES, parts, strict=True):
+            for name in part:
+                if name not in inventory:
+                    inventory[name] = shape
+
+
+def single(names: Inventory, shape: Shape) -> Inventory:
+    """For a format with room for one of a shape. The last stays, since what is asked for follows what is carried."""
+    extra = [name for name, each in names.items() if each is shape][:-1]
+    return {name: each for name, each in names.items() if name not in extra}
 
 
 @dataclass
@@ -41,11 +48,14 @@ class Source:
     path: Path
     name: str = ""  # for messages; the path's own name by default
     format: str = ""  # recognised from the file by default
-    encoding: str = ""  # UTF-8 by default
+    encoding: str = ""  # by default UTF-8, or UTF-16 where the file's first bytes say so
     text_column: str = ""
     by_line: bool = False  # each line of a text file is a document
+    whole: bool = False  # sentences without document marks are one document
     expected: Inventory = field(default_factory=dict)  # settles what a list or a MISC attribute means
     notes: list[str] = field(default_factory=list)
+    companion: Path | None = None  # the text that a file of annotations is about
+    annotator: str | None = None  # whose work to read from a file that holds several people's; by default everyone's
     bytes_read: int = 0
 
     def __post_init__(self) -> None:
@@ -67,10 +77,9 @@ class Source:
         encoding = self.encoding or "utf-8"
         number = 0
         try:
-            with (
-                self.path.open("rb") as raw,
-                io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline=newline) as file,
-            ):
+            with self.path.open("rb") as raw:
+                encoding = self.encoding or json.detect_encoding(raw.peek(4)[:4]).removesuffix("-sig")
+                file = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline=newline)
                 while chunk := file.read(_CHUNK):
                     chunk += file.readline(LONGEST_LINE)
                     # A byte-order mark starts the file, or a later line where files were joined.
@@ -110,7 +119,7 @@ def _decoded(text: str) -> bool:
 
 
 def _not_text(encoding: str, line: int) -> InputError:
-    cause = _("This is not %(encoding)s text. Save the file as UTF-8, or name its encoding, such as utf-16 or cp1251.")
+    cause = _("This is not %(encoding)s text. Save the file as UTF-8, or name its encoding, such as cp1251.")
     return InputError(cause % {"encoding": encoding.upper()}, line)
 
 
@@ -119,8 +128,13 @@ class Plan:
     """What a writer is to write, and what it could not."""
 
     names: Inventory = field(default_factory=dict)  # filled in advance for a format with fixed columns
-    withheld: set[str] = field(default_factory=set)  # layers of which no trace may be written
+    layers: Inventory = field(default_factory=dict)  # of these, only what the markup has may be written
     losses: list[str] = field(default_factory=list)
+
+    def last(self, shape: Shape, among: Iterable[str] | None = None) -> str:
+        """The name that a format with room for one of this shape writes."""
+        names = [name for name, each in self.names.items() if each is shape]
+        return ([name for name in among if name in names] or list(among) if among is not None else names or [""])[-1]
 
     def lose(self, passage: Passage, what: str) -> None:
         self.losses.append(f"{passage.excerpt()}: {what}")
@@ -129,8 +143,8 @@ class Plan:
 class Format(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
-    extensions: ClassVar[tuple[str, ...]]  # the first is given to exports
-    shapes: ClassVar[frozenset[Shape]] = frozenset(Shape)
+    extensions: ClassVar[tuple[str, ...]] = ()  # the first is given to exports
+    shapes: ClassVar[frozenset[Shape]] = frozenset(Shape)  # those that it can write
     fixed_columns: ClassVar[bool] = False
     encoding: ClassVar[str] = "utf-8"
 
@@ -138,12 +152,16 @@ class Format(ABC):
         """Whether a file's first lines show this format, for extensions that leave it open."""
         return False
 
-    def carries(self, name: str, shape: Shape) -> bool:
-        """Whether it writes an annotation that nobody asked for by name."""
-        return shape in self.shapes
+    def select(self, asked: Inventory, carried: Inventory) -> Inventory:
+        """What it writes of the annotations that were asked for, and of those that merely came along."""
+        return {name: shape for name, shape in (carried | asked).items() if shape in self.shapes}
+
+    def annotators(self, source: Source) -> list[str]:
+        """The people whose work the file holds, if it names them."""
+        return []
 
     @abstractmethod
     def read(self, source: Source) -> Iterator[Document]: ...
 
-    @abstractmethod
-    def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None: ...
+    def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
+        raise InputError(_("Hakam reads %(format)s files, but does not write them.") % {"format": self.title})

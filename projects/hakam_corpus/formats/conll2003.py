@@ -4,20 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import TextIO
 
 from hakam_corpus import bio
 from hakam_corpus.document import BLANK, Boundary, Document, Markup, Passage, Shape, Words
 from hakam_corpus.errors import InputError
-from hakam_corpus.formats.base import Format, Plan, Source
-from hakam_corpus.formats.conllu_lines import COLUMNS, numbers
+from hakam_corpus.formats.base import Format, Inventory, Plan, Source
+from hakam_corpus.formats.conllu_lines import COLUMNS
 from hakam_corpus.translation import gettext as _
 
 _DOCSTART = "-DOCSTART-"
 # Words may begin with #, so only these forms are comments.
 _COMMENT = re.compile(r"# (?:[\w.:]+(?: id)? = |id \S+\s+\w+=)")
 _TAGGED = re.compile(r"\S+(?:[ \t]+\S+){0,8}[ \t]+(?:[A-Z][A-Z$]*|[BIESLU]-\S+)")
+_HEADER = re.compile(
+    r"(?:(?:id|n|№)\s+)?(?:token|word|form|so.?z)s?(?:\s+(?:[ux]?pos|tag|teg|chunk|ner?|label|entity)s?)+",
+    re.IGNORECASE,
+)
 _TABS, _SPACES = re.compile(r" *\t[ \t]*"), re.compile(r"[ \t]+")
 
 Block = tuple[int, list[str]]
@@ -31,20 +35,21 @@ class Conll2003(Format):
     fixed_columns = True
 
     def recognises(self, head: list[str]) -> bool:
-        lines = [line for line in head if line and not _COMMENT.match(line)]
+        lines = [line for line in head if line and not _COMMENT.match(line) and not _HEADER.fullmatch(line)]
         tagged = [line for line in lines if _TAGGED.fullmatch(line)]
         if not tagged or lines[0].startswith(_DOCSTART):
             return bool(lines) and lines[0].startswith(_DOCSTART)
         regular = Counter(len(line.split()) for line in tagged).most_common(1)[0][1] >= 0.7 * len(lines)
         return regular and ("" in head or all(bio.is_tag(line.split()[-1]) for line in tagged))
 
-    def carries(self, name: str, shape: Shape) -> bool:
-        return shape in self.shapes and (name == "upos" or name not in COLUMNS)
+    def select(self, asked: Inventory, carried: Inventory) -> Inventory:
+        tags = {name: shape for name, shape in carried.items() if name in ("upos", *asked) or name not in COLUMNS}
+        return super().select(asked, tags)
 
     def read(self, source: Source) -> Iterator[Document]:
         blocks = _sentences(source)
         head = list(islice(blocks, 500))
-        layout = _Layout.of([block for block in head if block[1]])
+        layout = _Layout.of([block for block in head if block[1]], source)
         # Some files put the mark after each document, so that the first has none before it.
         document = None if all(lines for _number, lines in head) else Document([], Boundary.MARKED)
         for number, lines in chain(head, blocks):
@@ -80,9 +85,13 @@ class Conll2003(Format):
 
 def _sentences(source: Source) -> Iterator[Block]:
     """Each sentence's lines. A block without lines marks the start of a document."""
+    first = True
     for number, lines in source.blocks():
-        if lines[0].startswith(("#begin document", "# global.columns")):
-            raise InputError(_("This is CoNLL-2012 or CoNLL-U Plus, which Hakam does not read."), number)
+        if lines[0].startswith("# global.columns"):
+            raise InputError(_("This is CoNLL-U Plus, which Hakam does not read."), number)
+        if first and _HEADER.fullmatch(lines[0].strip()):
+            number, lines = number + 1, lines[1:]
+        first = False
         while lines and (lines[0].startswith(_DOCSTART) or _COMMENT.match(lines[0])):
             if lines.pop(0).startswith(_DOCSTART):
                 yield number, []
@@ -103,17 +112,20 @@ class _Layout:
     bare: bool  # with labels alone (PER, not B-PER), so that neighbours with one label are one span
 
     @classmethod
-    def of(cls, blocks: list[Block]) -> "_Layout":
+    def of(cls, blocks: list[Block], source: Source) -> "_Layout":
         lines = [line.strip(" \t\n") for _number, block in blocks for line in block] or [""]
         separator = _TABS if 2 * sum("\t" in line for line in lines) > len(lines) else _SPACES
         rows = list(map(separator.split, lines))
         width = Counter(map(len, rows)).most_common(1)[0][0]
-        numbered = [row[0] for row in rows] == [each for _number, block in blocks for each in numbers(len(block))]
+        counts = [int(row[0]) if row[0].isdecimal() and len(row[0]) < 10 else -9 for row in rows]
+        numbered = min(counts) >= 0 and len(rows) > 1 and all(b - a == 1 or b <= 1 for a, b in pairwise(counts))
         first = int(numbered and width > 2)
         last = [row[-1] for row in rows if len(row) == width > 1 and row[-1] != BLANK]
         outside = sum(tag.upper() == bio.OUTSIDE for tag in last)
         tags = sum(map(bio.is_tag, last))
-        spans = bool(last) and 2 * tags >= len(last)
+        wanted = set(source.expected.values())
+        only_spans = Shape.SPANS in wanted and Shape.COLUMN not in wanted
+        spans = bool(last) and (2 * tags >= len(last) or (only_spans and outside > 0))
         between = range(first + 2, width + 1 - spans)
         names = [
             name or f"column{number}"

@@ -1,60 +1,91 @@
 """CoNLL-U (universaldependencies.org/format.html). What is read comes back byte for byte.
 
-Fields are `# name = value` comments. Spans, and columns beyond the ten, are attributes in MISC.
+Fields are `# name = value` comments. `conllu_misc` has what goes into MISC.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, islice
 from typing import Any, TextIO
 
-from hakam_corpus import bio
-from hakam_corpus.document import BLANK, Boundary, Document, Markup, Passage, Shape
+from hakam_corpus.document import Boundary, Document, Passage, Shape
 from hakam_corpus.errors import InputError
-from hakam_corpus.formats import conllu_lines
-from hakam_corpus.formats.base import Format, Plan, Source
+from hakam_corpus.formats import conllu_lines, conllu_misc
+from hakam_corpus.formats.base import Format, Inventory, Plan, Source, single
 from hakam_corpus.formats.cells import from_cell, to_cell
-from hakam_corpus.formats.conllu_lines import COLUMNS, NO_SPACE
+from hakam_corpus.formats.conllu_lines import COLUMNS
 from hakam_corpus.translation import gettext as _
 
-_ENTITIES, _ENTITY_ATTRIBUTE = "entities", "NER"
 _STRUCTURE = re.compile(r"sent_id|text|newdoc\b.*|newpar\b.*|global\..*")
 _NEWDOC = re.compile(r"#\s*newdoc\b")
+_DECLARATION = re.compile(r"^#\s*global\.Entity\b", re.MULTILINE)
+_OWN_COLUMNS = frozenset(COLUMNS)
 
 
 class Conllu(Format):
     name = "conllu"
     title = "CoNLL-U"
     extensions = (".conllu",)
+    shapes = frozenset({Shape.FIELD, Shape.COLUMN, Shape.SPANS, Shape.MENTIONS})
 
     def recognises(self, head: list[str]) -> bool:
         first = next((line for line in head if line and not line.startswith("#")), "")
-        return first.count("\t") == 9 and bool(re.match(r"1(-\d+)?\t", first))
+        return first.count("\t") == 9 and bool(re.match(r"(1|1-\d+|0\.1)\t", first))
+
+    def select(self, asked: Inventory, carried: Inventory) -> Inventory:
+        return single(super().select(asked, carried), Shape.MENTIONS)
 
     def read(self, source: Source) -> Iterator[Document]:
-        attributes = {_ENTITY_ATTRIBUTE: Shape.SPANS} | {
-            name: shape for name, shape in source.expected.items() if shape is not Shape.FIELD and name not in COLUMNS
+        blocks = source.blocks()
+        head = list(islice(blocks, 2000))
+        seen = "".join(line for _number, lines in head for line in lines)
+        coreference = bool(_DECLARATION.search(seen))
+        usual = [name for name in conllu_misc.ENTITY_ATTRIBUTES if not (coreference and name == conllu_misc.BRACKETED)]
+        possible = dict.fromkeys(usual, Shape.SPANS) | {
+            name: shape
+            for name, shape in source.expected.items()
+            if shape in (Shape.COLUMN, Shape.SPANS) and name not in COLUMNS
         }
-        document = None
-        for number, lines in source.blocks():
-            sentence, title = _sentence(lines, number, attributes)
-            if title is not None:
-                if document:
-                    yield document.lay_out(" ")
-                document = Document([], Boundary.MARKED, title)
-            if document:
-                document.sentences.append(sentence)
-            else:
-                yield Document([sentence])
-        if document:
-            yield document.lay_out(" ")
+        attributes = {name: shape for name, shape in possible.items() if f"\t{name}=" in seen or f"|{name}=" in seen}
+        others = 0
+        for document in _documents(chain(head, blocks), attributes, whole=coreference):
+            others += conllu_misc.read_chains(document) if coreference else 0
+            yield document
+        if others:
+            note = _("%(file)s: %(count)d mentions on empty nodes or in several parts are only carried through.")
+            source.notes.append(note % {"file": source.name, "count": others})
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
-        numbers = count(1)
-        for document in documents:
+        numbers, declared = count(1), False
+        for number, document in enumerate(documents, 1):
+            chains = conllu_misc.write_chains(document, number, plan)
             for index, sentence in enumerate(document.sentences):
                 comments = _comments(sentence, None if index else document, next(numbers), plan)
+                if chains and not declared:
+                    declared = True
+                    if not any(map(_DECLARATION.match, comments)):
+                        at = sum(bool(_NEWDOC.match(comment)) for comment in comments[:1])
+                        comments = [*comments[:at], conllu_misc.DECLARATION, *comments[at:]]
                 out.write("\n".join([*comments, *_word_lines(sentence, plan), "\n"]))
+
+
+def _documents(blocks: Iterable[tuple[int, list[str]]], attributes: Inventory, *, whole: bool) -> Iterator[Document]:
+    """With `whole`, sentences before any mark are one document, since chains run through them."""
+    document = None
+    for number, lines in blocks:
+        sentence, title = _sentence(lines, number)
+        if attributes:
+            conllu_misc.read(sentence, attributes)
+        if title is not None or (whole and not document):
+            if document:
+                yield document.lay_out(" ")
+            document = Document([], Boundary.MARKED, title or "")
+        if document:
+            document.sentences.append(sentence)
+        else:
+            yield Document([sentence])
+    if document:
+        yield document.lay_out(" ")
 
 
 def _pair(comment: str) -> tuple[str, str | None]:
@@ -62,45 +93,24 @@ def _pair(comment: str) -> tuple[str, str | None]:
     return key.strip(), value.strip() if equals else None
 
 
-def _sentence(lines: list[str], number: int, attributes: dict[str, Shape]) -> tuple[Passage, str | None]:
+def _sentence(lines: list[str], number: int) -> tuple[Passage, str | None]:
     """The sentence, and the name of the document that it opens, if it opens one."""
-    start = next((index for index, line in enumerate(lines) if line[0] != "#"), None)
-    if start is None:
+    comments = []
+    for line in lines:
+        if line[0] != "#":
+            break
+        comments.append(line[:-1])
+    else:
         raise InputError(_("These comments are followed by no words."), number)
-    comments = [line[:-1] for line in lines[:start]]
-    cells, others = conllu_lines.parse([line.rstrip(" \t\n") for line in lines[start:]], number + start)
     said = dict(map(_pair, comments))
-    text, words = conllu_lines.locate(cells[1], cells[9], others, said.pop("text", None))
-    name = said.pop("sent_id", None) or ""
-    columns = {key: column for key, column in zip(COLUMNS, cells[2:], strict=True) if column.count(BLANK) < len(column)}
-    fields = {key: from_cell(value) for key, value in said.items() if key and value and not _STRUCTURE.fullmatch(key)}
-    markup = Markup(fields, columns, {}, comments, others)
-    misc = "".join(cells[9])
-    for attribute, shape in attributes.items():
-        if attribute + "=" in misc and any(found := _attribute(cells[9], attribute)):
-            if shape is Shape.COLUMN:
-                columns[attribute] = [value or BLANK for value in found]
-            elif all(bio.is_tag(value) for value in found if value):
-                layer = _ENTITIES if attribute == _ENTITY_ATTRIBUTE else attribute
-                markup.spans[layer] = bio.decode([value or bio.OUTSIDE for value in found], words)
-    opens = "newdoc" in said or "newdoc id" in said
-    return Passage(text, words, markup, name, line=number), (said.get("newdoc id") or "") if opens else None
-
-
-def _attribute(misc: Sequence[str], name: str) -> list[str]:
-    prefix = name + "="
-    return [next((part[len(prefix) :] for part in cell.split("|") if part.startswith(prefix)), "") for cell in misc]
-
-
-def _with_attribute(misc: Sequence[str], name: str, values: Sequence[str]) -> list[str]:
-    prefix = name + "="
-    cells = []
-    for cell, value in zip(misc, values, strict=True):
-        parts = [] if cell == BLANK else cell.split("|")
-        at = next((index for index, part in enumerate(parts) if part.startswith(prefix)), len(parts))
-        parts[at : at + 1] = [] if value == BLANK else [prefix + value]
-        cells.append("|".join(parts) or BLANK)
-    return cells
+    sentence = conllu_lines.sentence(lines[len(comments) :], number + len(comments), COLUMNS, said.pop("text", None))
+    sentence.name, sentence.line, sentence.markup.comments = said.pop("sent_id", None) or "", number, comments
+    if not said:
+        return sentence, None
+    sentence.markup.fields = {
+        key: from_cell(value) for key, value in said.items() if key and value and not _STRUCTURE.fullmatch(key)
+    }
+    return sentence, (said.get("newdoc id") or "") if "newdoc" in said or "newdoc id" in said else None
 
 
 def _one_line(text: str) -> str:
@@ -117,9 +127,8 @@ def _comments(sentence: Passage, opened: Document | None, number: int, plan: Pla
         comments = [f"# newdoc id = {_one_line(opened.name)}" if opened.name else "# newdoc", *comments]
     if opened and opened.fields:
         fields = {**fields, **opened.fields}
-    if fields or plan.withheld:
-        comments = _with_fields(comments, {**dict.fromkeys(plan.withheld), **fields}, sentence, plan)
-    return comments
+    stale = {name: None for name, shape in plan.layers.items() if shape is Shape.FIELD}
+    return _with_fields(comments, stale | fields, sentence, plan) if fields or stale else comments
 
 
 def _with_fields(comments: list[str], fields: dict[str, Any], sentence: Passage, plan: Plan) -> list[str]:
@@ -140,36 +149,13 @@ def _with_fields(comments: list[str], fields: dict[str, Any], sentence: Passage,
 
 
 def _word_lines(sentence: Passage, plan: Plan) -> list[str]:
-    words, markup = sentence.words, sentence.markup
-    blank = [BLANK] * len(words.forms)
-    columns = [markup.columns.get(name, blank) for name in COLUMNS[:-1]]
-    rows = zip(conllu_lines.numbers(len(blank)), words.forms, *columns, _misc(sentence, blank, plan), strict=True)
-    return conllu_lines.with_others(list(map("\t".join, rows)), markup.conllu_rows)
-
-
-def _misc(sentence: Passage, blank: list[str], plan: Plan) -> Sequence[str]:
-    words, markup = sentence.words, sentence.markup
-    misc = markup.columns.get("misc", blank)
-    if misc is blank and markup.comments is None:
-        misc = [
-            *(NO_SPACE if end == start else BLANK for end, start in zip(words.ends, words.starts[1:], strict=False)),
-            BLANK,
-        ]
-    attributes = {name: cells for name, cells in markup.columns.items() if name not in COLUMNS}
-    written = set(attributes)
-    for name, spans in markup.spans.items():
-        attribute = _ENTITY_ATTRIBUTE if name == _ENTITIES or len(markup.spans) == 1 else name
-        written.add(attribute)
-        tags = _attribute(misc, attribute)
-        intact = any(tags) and all(bio.is_tag(tag) for tag in tags if tag)
-        if not (intact and bio.decode([tag or bio.OUTSIDE for tag in tags], words) == spans):
-            attributes[attribute] = bio.encode(spans, sentence, plan.lose)
-    if plan.withheld:
-        attributes |= {name: blank for name in (*plan.withheld, _ENTITY_ATTRIBUTE) if name not in written}
-    for name, cells in attributes.items():
-        if "|" in name + "".join(cells):
-            plan.lose(
-                sentence, _("MISC cannot hold the | in “%(name)s”. Allowing loss writes / for it.") % {"name": name}
-            )
-        misc = _with_attribute(misc, name.replace("|", "/"), [cell.replace("|", "/") for cell in cells])
-    return misc
+    markup = sentence.markup
+    columns = conllu_lines.with_own_tags(markup.columns)
+    others = (
+        {}
+        if _OWN_COLUMNS.issuperset(columns)
+        else {name: cells for name, cells in columns.items() if name not in COLUMNS}
+    )
+    if others or markup.spans or plan.layers or markup.comments is None:
+        columns = columns | {"misc": conllu_misc.write(sentence, others, plan)}
+    return conllu_lines.with_others(conllu_lines.word_lines(sentence, columns, COLUMNS), markup.conllu_rows)

@@ -1,9 +1,9 @@
-"""The word lines of one CoNLL-U sentence: checks their structure and finds the words in the text."""
+"""The word lines of one CoNLL-U or CoNLL-X sentence: checks their structure and finds the words in the text."""
 
 import re
 from collections.abc import Sequence
 
-from hakam_corpus.document import BLANK, Words, numerals
+from hakam_corpus.document import BLANK, Markup, Passage, Words, numerals
 from hakam_corpus.errors import InputError
 from hakam_corpus.translation import gettext as _
 
@@ -20,7 +20,41 @@ def numbers(count: int) -> tuple[str, ...]:
     return numerals(range(1, count + 1))
 
 
-def parse(lines: list[str], first_line: int) -> tuple[list[Sequence[str]], list[str]]:
+def sentence(lines: list[str], first_line: int, names: Sequence[str], text: str | None) -> Passage:
+    """`names` are those of the columns after the word. Columns that are all blank are left out."""
+    cells, others = _parse([line.rstrip(" \t\n") for line in lines], first_line)
+    text, words = _locate(cells[1], cells[9], others, text)
+    size = len(words.forms)
+    columns = {
+        name: column
+        for name, column in zip(names, cells[2:], strict=True)
+        if column[0] != BLANK or column.count(BLANK) < size
+    }
+    if others:
+        words.others = shown(others)
+    return Passage(text, words, Markup({}, columns, conllu_rows=others), line=first_line)
+
+
+def shown(others: Sequence[str]) -> list[tuple[str, str]]:
+    return [(cells[0], cells[1]) for cells in (line.split("\t") for line in others)]
+
+
+def with_own_tags(columns: dict[str, Sequence[str]]) -> dict[str, Sequence[str]]:
+    """Parts of speech from a tag set of the project's own are XPOS, where that is free."""
+    if "pos" not in columns or "xpos" in columns:
+        return columns
+    return {"xpos" if name == "pos" else name: cells for name, cells in columns.items()}
+
+
+def word_lines(passage: Passage, columns: dict[str, Sequence[str]], names: Sequence[str]) -> list[str]:
+    forms = passage.words.forms
+    blank = [BLANK] * len(forms)
+    return list(
+        map("\t".join, zip(numbers(len(forms)), forms, *[columns.get(name, blank) for name in names], strict=True))
+    )
+
+
+def _parse(lines: list[str], first_line: int) -> tuple[list[Sequence[str]], list[str]]:
     """The words' ten columns, and the lines of multiword tokens and empty nodes."""
     joined = "\t".join(lines)
     cells = joined.split("\t")
@@ -83,9 +117,8 @@ def _cells(line: str, number: int) -> list[str]:
     return row
 
 
-def with_others(word_lines: list[str], others: Sequence[str]) -> list[str]:
+def with_others(lines: list[str], others: Sequence[str]) -> list[str]:
     """The lines of multiword tokens and empty nodes put back among those of the words."""
-    lines = list(word_lines)
     for line in reversed(others):
         identifier = line.partition("\t")[0]
         bounds = _RANGE.fullmatch(identifier)
@@ -93,7 +126,7 @@ def with_others(word_lines: list[str], others: Sequence[str]) -> list[str]:
     return lines
 
 
-def locate(forms: Sequence[str], misc: Sequence[str], others: Sequence[str], text: str | None) -> tuple[str, Words]:
+def _locate(forms: Sequence[str], misc: Sequence[str], others: Sequence[str], text: str | None) -> tuple[str, Words]:
     """The text and its words. A text that is missing, or that the tokens do not spell, is built from the tokens."""
     if text and not others and (found := Words.located(forms, text)):
         return text, found

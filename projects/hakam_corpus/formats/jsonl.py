@@ -23,7 +23,7 @@ class JsonLines(Format):
         return first.startswith('{"') and first.endswith("}")
 
     def read(self, source: Source) -> Iterator[Document]:
-        return records.to_documents(_records(source), source)
+        return records.to_documents(objects(source), source)
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
         for record in records.from_documents(documents):
@@ -32,7 +32,8 @@ class JsonLines(Format):
             out.write(line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n")
 
 
-def _records(source: Source) -> Iterator[tuple[int, Record]]:
+def objects(source: Source, *more_text_keys: str) -> Iterator[tuple[int, Record]]:
+    """Each line's object, with its text under `text`."""
     text_key = ""
     for number, line in enumerate(source.lines(), 1):
         if line.isspace():
@@ -47,7 +48,8 @@ def _records(source: Source) -> Iterator[tuple[int, Record]]:
         }
         if not text_key:
             tokens_only = "tokens" in record and not source.text_column
-            text_key = "text" if tokens_only else records.text_key(list(record), source.text_column, number)
+            unusual = next((key for key in more_text_keys if key in record and "text" not in record), "")
+            text_key = "text" if tokens_only else unusual or records.text_key(list(record), source.text_column, number)
         if text_key not in record and "tokens" not in record:
             raise InputError(_("This record has no “%(key)s”.") % {"key": text_key}, number)
         if text_key != "text":

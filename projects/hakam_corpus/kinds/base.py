@@ -1,11 +1,11 @@
 """What a layer kind provides. Nothing outside a kind's module may depend on which kind it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from hakam_corpus.document import Passage, Shape
+from hakam_corpus.document import BLANK, Passage, Shape
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
@@ -29,6 +29,16 @@ class Scheme:
     labels: list[str]
     options: set[str] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        self.given_labels = tuple(self.labels)  # without those that files add
+        self.respelled: dict[str, str] = {}
+        self.seen: set[str] = set()  # for a kind to note what it has already admitted
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What its annotations are called in a passage's markup."""
+        return self.kind.names(self.name)
+
     def check_label(self, label: object) -> str:
         if not isinstance(label, str) or label not in self.labels:
             cause = _("%(label)s is not a label of this layer. Its labels are: %(labels)s.")
@@ -37,16 +47,19 @@ class Scheme:
             )
         return label
 
-    def adopt(self, spelling: str) -> str:
-        """The label that a file means, whatever its letter case. One that the layer lacks is added."""
+    def adopt(self, spelling: str, among: Iterable[str] | None = None) -> str:
+        """The label that a file means. It may be one of `among` (by default any) in another letter case, or is added."""
         if spelling in self.labels:
             return spelling
         label = " ".join(spelling.split())
-        for known in self.labels:
+        for known in [label] if label in self.labels else self.labels if among is None else among:
             if known.casefold() == label.casefold():
+                self.respelled[spelling] = known
                 return known
-        if not 0 < len(label) <= LONGEST_LABEL:
-            raise AnswerError(_("A label needs 1 to %(most)d characters.") % {"most": LONGEST_LABEL})
+        if not 0 < len(label) <= LONGEST_LABEL or label == BLANK:
+            raise AnswerError(
+                _("A label needs 1 to %(most)d characters, and cannot be _ alone.") % {"most": LONGEST_LABEL}
+            )
         if len(self.labels) >= MOST_LABELS:
             raise AnswerError(
                 _("A layer holds at most %(most)d labels. Is this the right column?") % {"most": MOST_LABELS}
@@ -58,8 +71,8 @@ class Scheme:
 class Tally:
     """Collects, item by item, the measures that only one kind has."""
 
-    def add(self, claims: list[Claims]) -> None:
-        """Count one item, given each annotator's claims."""
+    def add(self, values: list[Any]) -> None:
+        """Count one item, given each annotator's value. The annotators are always in the same order."""
 
     def measures(self) -> dict[str, "Estimate"]:
         return {}
@@ -71,8 +84,13 @@ class Kind(ABC):
     editor: ClassVar[str]  # the static path of its editor module
     shape: ClassVar[Shape]
     options: ClassVar[dict[str, str]]  # name -> what turning it on allows
-    usual_names: ClassVar[tuple[str, ...]]  # what files call such a layer
-    headline: ClassVar[str] = "alpha_nominal"
+    usual_names: ClassVar[tuple[str, ...]] = ()  # what files call such a layer
+    sizes: ClassVar[tuple[str, ...]] = ("sentence", "document")  # of the items that it can be given
+    labelled: ClassVar[bool] = True  # it has a list of labels
+    keyed: ClassVar[bool] = True  # which are chosen by key, rather than typed
+    by_form: ClassVar[bool] = False  # each claim is about one word alone, so that its form can suggest it
+    coefficients: ClassVar[tuple[str, ...]] = ("observed_agreement", "cohen_kappa", "fleiss_kappa", "alpha_nominal")
+    headline: ClassVar[str] = "alpha_nominal"  # or "" for the first of its own measures
 
     @abstractmethod
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
@@ -110,7 +128,34 @@ class Kind(ABC):
         """Unit -> category, for the measures of agreement on categories."""
         return self.claims(value)
 
-    def tally(self) -> Tally:
+    def names(self, layer: str) -> tuple[str, ...]:
+        return (layer,)
+
+    def check(self, scheme: Scheme) -> None:
+        """Raise `AnswerError` if the labels do not suit the options."""
+        return
+
+    def aligned(self, values: Sequence[Any]) -> list[Claims]:
+        """The claims of several answers, in the form that makes the fewest disputes."""
+        return list(map(self.claims, values))
+
+    def caption(self, position: Any, claim: str, passage: Passage) -> str:
+        """A claim as people read it."""
+        return claim
+
+    def relabel(self, value: Any, names: Mapping[str, str | None], scheme: Scheme) -> Any:
+        """The value with labels renamed. What has a label that becomes None is removed."""
+        return self.rebuild({at: claim and names.get(claim, claim) for at, claim in self.claims(value).items()}, scheme)
+
+    def blank(self, passage: Passage, scheme: Scheme) -> Any:
+        """The value of an empty column in a sentence that is otherwise annotated, or None if that says nothing."""
+        return None
+
+    def irregular(self, value: Any, passage: Passage) -> Iterable[str]:
+        """What is wrong with an imported value, as phrases that follow "sentences with"."""
+        return ()
+
+    def tally(self, scheme: Scheme) -> Tally:
         return Tally()
 
     def counted(self, measure: str) -> str:
@@ -126,5 +171,5 @@ class Kind(ABC):
                 return self.rebuild({position: claims.get(position) for position in required}, scheme)
             for position, name in required.items():
                 if claims.get(position) is None and (blanks is None or not (position in claims or position in blanks)):
-                    raise AnswerError(_("Choose a label for “%(name)s”.") % {"name": name})
+                    raise AnswerError(_("Give a value for “%(name)s”.") % {"name": name})
         return value

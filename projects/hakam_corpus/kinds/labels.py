@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from hakam_corpus.document import Passage, Shape
 from hakam_corpus.errors import AnswerError
@@ -22,7 +22,7 @@ class Labels(Kind):
         "multiple": gettext_noop("Several labels on one item"),
         "optional": gettext_noop("An item may have no label"),
     }
-    usual_names = ("label", "labels", "class", "category", "yorliq", "метка")
+    usual_names: ClassVar[tuple[str, ...]] = ("label", "labels", "class", "category", "yorliq", "метка")
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         if "multiple" not in scheme.options:
@@ -35,7 +35,7 @@ class Labels(Kind):
         return {label: label for label in value} if isinstance(value, list) else {WHOLE: value}
 
     def rebuild(self, claims: Claims, scheme: Scheme) -> Any:
-        return sorted(filter(None, claims.values())) if "multiple" in scheme.options else claims.get(WHOLE)
+        return sorted(set(filter(None, claims.values()))) if "multiple" in scheme.options else claims.get(WHOLE)
 
     def required(self, passage: Passage, scheme: Scheme) -> Mapping[Any, str]:
         return {} if "multiple" in scheme.options else {WHOLE: scheme.name}

@@ -47,7 +47,7 @@ class Spans(Kind):
         return {(span["start"], span["end"], span["label"]): span["label"] for span in value}
 
     def rebuild(self, claims: Claims, scheme: Scheme) -> Any:
-        return _stored(outer_first(span for span, label in claims.items() if label))
+        return _stored(outer_first({(start, end, label) for (start, end, _was), label in claims.items() if label}))
 
     def rivals(self, positions: Iterable[Any]) -> list[list[Any]]:
         groups: list[list[Span]] = []
@@ -71,7 +71,7 @@ class Spans(Kind):
                 tags[index] += ("\tB-" if index == first else "\tI-") + span["label"]
         return dict(enumerate(tags))
 
-    def tally(self) -> Tally:
+    def tally(self, scheme: Scheme) -> Tally:
         return _SpanTally()
 
     def counted(self, measure: str) -> str:
@@ -96,8 +96,8 @@ class _SpanTally(Tally):
 
         self.counts = SpanCounts()
 
-    def add(self, claims: list[Claims]) -> None:
-        self.counts.add(claims)
+    def add(self, values: list[Any]) -> None:
+        self.counts.add([[(span["start"], span["end"], span["label"]) for span in value] for value in values])
 
     def measures(self) -> dict[str, "Estimate"]:
         return {"span_f1": self.counts.f1(), "span_f1_overlap": self.counts.f1(overlap=True)}

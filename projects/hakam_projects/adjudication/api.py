@@ -36,6 +36,7 @@ class OptionSerializer(serializers.Serializer):
 
 
 class PointSerializer(serializers.Serializer):
+    positions = serializers.ListField(child=serializers.JSONField(), help_text="What it is about, such as word ids.")
     layer = serializers.CharField()
     extent = _extent()
     options = OptionSerializer(many=True, help_text='The last is "nothing here".')
@@ -47,6 +48,8 @@ class DisputeSerializer(serializers.Serializer):
     state = serializers.ChoiceField(Item.State.choices)
     version = serializers.IntegerField()
     answers = serializers.IntegerField(help_text="How many people answered.")
+    review = serializers.BooleanField(help_text="Its text or labels were mended, and it needs another look.")
+    context = serializers.DictField(help_text="Other layers' gold, as for an assignment.")  # type: ignore[assignment]
     agreed = answer_field()
     points = PointSerializer(many=True)
     waiting = serializers.IntegerField(help_text=f"The caller's open disputes, counted up to {disputes.MOST_COUNTED}.")

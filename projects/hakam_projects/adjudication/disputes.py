@@ -5,16 +5,16 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from hakam_corpus.comparison import Point, compare
+from hakam_corpus.comparison import Point, compare, marks
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
-from hakam_projects.annotation import answers, blindness, items
+from hakam_projects.annotation import answers, assistance, blindness, items
 from hakam_projects.annotation.models import Assignment, Exposure, Item
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Member
@@ -33,7 +33,9 @@ def _own(member: Member) -> QuerySet[Assignment]:
 
 
 def _queue(member: Member, task_id: int) -> QuerySet[Item]:
-    disputed = Item.objects.filter(task=task_id, state=Item.State.DISPUTED)
+    disputed = Item.objects.filter(Q(state=Item.State.DISPUTED) | Q(review=True), task=task_id).exclude(
+        state=Item.State.OPEN
+    )
     return disputed.exclude(Exists(_own(member).filter(item=OuterRef("pk")))).order_by("position")
 
 
@@ -67,7 +69,7 @@ def _admit(member: Member, item: Item) -> None:
 def show(member: Member, item: Item) -> dict[str, Any]:
     """What is agreed, and each disputed point with its options. Who said what is left out."""
     _admit(member, item)
-    blindness.saw_item(member, item)
+    blindness.saw_items(member, [item.pk])
     text, found = items.passage(item), consensus.evidence([item.pk])[item.pk]
     agreed, points = {}, []
     for layer in item.task.layers.all():
@@ -84,7 +86,9 @@ def show(member: Member, item: Item) -> dict[str, Any]:
         "version": item.version,
         "answers": len(found.answers),
         "agreed": agreed,
-        "points": points,
+        "points": sorted(points, key=lambda point: (point["extent"] or (0,))[0]),
+        "review": item.review,
+        "context": assistance.context(member, item.task, item.pk, text),
     }
 
 
@@ -97,13 +101,16 @@ def _point(point: Point, scheme: Scheme, text: Passage, answered: int) -> dict[s
             "value": scheme.kind.rebuild(option.claims, scheme),
             "votes": sum(voter < answered for voter in option.voters),
             "earlier": answered in option.voters,
-            "marks": [
-                {"label": label, "extent": extents[position]} for position, label in option.claims.items() if label
-            ],
+            "marks": marks(option.claims, text, scheme),
         }
         for option in point.options
     ]
-    return {"layer": scheme.name, "extent": (min(bounds), max(bounds)) if bounds else None, "options": options}
+    return {
+        "layer": scheme.name,
+        "positions": point.positions,
+        "extent": (min(bounds), max(bounds)) if bounds else None,
+        "options": options,
+    }
 
 
 def decide(member: Member, item: Item, version: int, answer: answers.Answer, reason: str = "") -> None:
@@ -116,16 +123,23 @@ def decide(member: Member, item: Item, version: int, answer: answers.Answer, rea
             consensus.settle(item.task, [(item.pk, item.overlap)])
         found = consensus.evidence([item.pk])[item.pk]
 
+        earlier = {layer.name: [found.rulings[layer.pk].value] for layer in layers if layer.pk in found.rulings}
+
         def finished(scheme: Scheme, value: Any) -> Any:
             # Imported work may leave words out. The adjudicator need not fill in what nobody answered.
-            claimed = [scheme.kind.claims(each) for each in found.values(scheme.name).values()]
-            blanks = set(scheme.kind.required(text, scheme)).difference(*claimed) if claimed else set()
+            claimed = [
+                scheme.kind.claims(each)
+                for each in [*found.values(scheme.name).values(), *earlier.get(scheme.name, [])]
+            ]
+            blanks = set(scheme.kind.required(text, scheme)).difference(*claimed) if claimed else None
             return scheme.kind.finish(value, text, scheme, blanks=blanks)
 
         answer = answers.check(answer, [layer.scheme() for layer in layers], finished)
         standing = {key: ruling.value for key, ruling in found.rulings.items() if ruling.current}
         changed = [layer for layer in layers if layer.pk not in standing or standing[layer.pk] != answer[layer.name]]
-        if not changed:
+        if reason and not changed and not item.gold.filter(current=True, reason=reason).exists():
+            changed = layers
+        if not changed and not item.review:
             return
         if version != item.version:
             raise Conflict(_("This item has had a new answer or decision since you opened it."))
@@ -142,6 +156,8 @@ def decide(member: Member, item: Item, version: int, answer: answers.Answer, rea
             )
             for layer in changed
         )
-        Item.objects.filter(pk=item.pk).update(state=Item.State.GOLD, closed=True, free=0, version=F("version") + 1)
-        blindness.saw_item(member, item)
+        Item.objects.filter(pk=item.pk).update(
+            state=Item.State.GOLD, closed=True, free=0, review=False, version=F("version") + 1
+        )
+        blindness.saw_items(member, [item.pk])
     enqueue("refresh", member.project_id, answers.REFRESH_DELAY)

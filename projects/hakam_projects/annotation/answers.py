@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from hakam_corpus.document import Passage
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import Scheme
-from hakam_projects.annotation import items, leases
-from hakam_projects.annotation.models import Annotation, Assignment, Item
+from hakam_projects.annotation import assistance, items, leases
+from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item
 from hakam_projects.database import pack, query, timestamp
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.refusals import Conflict
@@ -58,28 +58,50 @@ def _stale() -> Conflict:
 
 def current() -> QuerySet[Annotation]:
     """The latest revision of each submitted answer."""
-    return Annotation.objects.filter(revision=F("assignment__revision"))
+    return Annotation.objects.filter(revision=F("assignment__revision"), assignment__state=Assignment.State.SUBMITTED)
 
 
 def latest(assignments: Sequence[Assignment]) -> dict[int, Answer]:
     return dict(current().filter(assignment__in=assignments).values_list("assignment", "answer"))
 
 
-def save_draft(work: Work, revision: int, answer: Answer) -> None:
-    """A draft may be unfinished, counts for nothing, and renews the lease."""
+def _check_edition(work: Work, edition: int | None) -> None:
+    if edition not in (None, work.text.edition):
+        raise Conflict(_("A lead has mended this item's text since you opened it."))
+
+
+def save_draft(
+    work: Work, revision: int, answer: Answer, replaces: Answer | None = None, edition: int | None = None
+) -> None:
+    """A draft may be unfinished, counts for nothing, and renews the lease. `replaces` is the answer that it builds on."""
     assignment, text, schemes = work
-    draft = check(answer, schemes, lambda scheme, value: scheme.kind.validate(value, text, scheme), whole=False)
-    unchanged = Assignment.objects.filter(pk=assignment.pk, revision=revision)
-    if not unchanged.update(draft=draft, expires_at=timezone.now() + leases.LEASE):
+    _check_edition(work, edition)
+
+    def tidy(given: Answer) -> Answer:
+        return check(given, schemes, lambda scheme, value: scheme.kind.validate(value, text, scheme), whole=False)
+
+    draft = tidy(answer)
+    if replaces is not None and assignment.draft not in (None, replaces, draft) and assignment.draft != tidy(replaces):
         raise _stale()
+    if not Assignment.objects.filter(pk=assignment.pk, revision=revision).update(draft=draft):
+        raise _stale()
+    if assignment.state == Assignment.State.LAPSED:  # better to hear now than after finishing the item
+        with transaction.atomic():
+            items.lock([assignment.item_id])
+            if Assignment.objects.filter(pk=assignment.pk, state=Assignment.State.LAPSED).exists():
+                _take_seat_again(assignment)
+    leases.renew(assignment.member_id)
 
 
-def submit(work: Work, revision: int, answer: Answer) -> int:
+def submit(work: Work, revision: int, answer: Answer, edition: int | None = None) -> int:
     """Commit the answer as the next revision, and return that. A repeat of the same request saves nothing."""
     assignment, text, schemes = work
+    _check_edition(work, edition)
     answer = check(answer, schemes, lambda scheme, value: scheme.kind.finish(value, text, scheme))
+    accepted = assignment.suggestion and assistance.accepted(answer, assignment.suggestion, schemes)
     values = {"id": assignment.pk, "item": assignment.item_id, "revision": revision, "answer": pack(answer)}
     values |= {"new": revision + 1, "project": assignment.member.project_id, "now": timestamp(timezone.now())}
+    values |= {"accepted": pack(accepted), "source": "assisted" if assignment.suggestion else "typed"}
     with transaction.atomic():
         query("UPDATE annotation_item SET pending = true, version = version + 1 WHERE id = %(item)s", values)
         advance = """UPDATE annotation_assignment
@@ -87,7 +109,7 @@ def submit(work: Work, revision: int, answer: Answer) -> int:
                      WHERE id = %(id)s AND revision = %(revision)s AND state IN ('held', 'submitted') RETURNING id"""
         if not query(advance, values):
             assignment.refresh_from_db(fields=["state", "revision"])
-            if assignment.revision == revision + 1 and latest([assignment])[assignment.pk] == answer:
+            if assignment.revision == revision + 1 and latest([assignment]).get(assignment.pk) == answer:
                 transaction.set_rollback(True)
                 return assignment.revision
             if assignment.revision != revision:
@@ -96,8 +118,9 @@ def submit(work: Work, revision: int, answer: Answer) -> int:
             query(advance, values)
         query(
             """INSERT INTO annotation_annotation
-                   (assignment_id, revision, answer, source, created_at, guideline_version)
-               SELECT %(id)s, %(new)s, %(answer)s, 'typed', %(now)s, coalesce(max(version), 0)
+                   (assignment_id, revision, answer, accepted, carried, source, created_at, guideline_version)
+               SELECT %(id)s, %(new)s, %(answer)s, %(accepted)s, 'null', %(source)s, %(now)s,
+                      coalesce(max(version), 0)
                FROM guidelines_guideline WHERE project_id = %(project)s""",
             values,
         )
@@ -106,6 +129,8 @@ def submit(work: Work, revision: int, answer: Answer) -> int:
 
 
 def _take_seat_again(assignment: Assignment) -> None:
+    if Exposure.objects.filter(item=assignment.item_id, member=assignment.member_id).exists():
+        raise Conflict(_("You have seen other answers to this item, so you can no longer answer it."))
     if not Item.objects.filter(pk=assignment.item_id, free__gt=0).update(free=F("free") - 1):
         raise Conflict(_("This item was given to someone else while you were away, and needs no more answers."))
     Assignment.objects.filter(pk=assignment.pk).update(state=Assignment.State.HELD)
@@ -115,7 +140,7 @@ def skip(assignment: Assignment, reason: str) -> None:
     """Hand the item to someone else. The leads see the reason."""
     with transaction.atomic():
         item = Item.objects.filter(pk__in=items.lock([assignment.item_id]))
-        unanswered = Assignment.objects.filter(pk=assignment.pk, revision=0)
+        unanswered = Assignment.objects.filter(pk=assignment.pk).exclude(state=Assignment.State.SUBMITTED)
         if not unanswered.update(state=Assignment.State.SKIPPED, skip_reason=reason):
             raise Conflict(_("You have already answered this item. You can change your answer, but not skip it."))
         items.reseat(item, returned=True)

@@ -8,13 +8,15 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hakam_projects.annotation import answers, items, leases
+from hakam_corpus.document import Passage
+from hakam_projects.annotation import answers, assistance, items, leases
 from hakam_projects.annotation import serializers as shapes
+from hakam_projects.annotation.leases import Lease
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import fetch
 from hakam_projects.projects.access import enter
 from hakam_projects.projects.api import checked
-from hakam_projects.projects.models import Layer, Member, Project, Role
+from hakam_projects.projects.models import Layer, Member, Project, Role, Task
 
 TAGS = ["annotation"]
 STALE = OpenApiResponse(description="The assignment has a newer revision, or its seat has gone to someone else.")
@@ -23,7 +25,7 @@ NOTHING_FREE = OpenApiResponse(
 )
 
 
-def _own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, str]]:
+def _own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, Task]]:
     """The caller's own assignment, and their tasks with its one first. Anyone else's does not exist for them."""
     rows = fetch(
         """annotation_assignment a JOIN annotation_item i ON i.id = a.item_id
@@ -48,47 +50,55 @@ def _own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, 
     return work, {found.item.task_id: tasks[found.item.task_id]} | tasks
 
 
-def _tasks(member: Member, name: str | None) -> dict[int, str]:
-    tasks = {key: each for key, each in leases.open_tasks(member).items() if name in (None, each)}
+def _tasks(member: Member, name: str | None) -> dict[int, Task]:
+    tasks = _following(leases.open_tasks(member), name)
     if name and not tasks:
         raise PermissionDenied(_("This task is not open to you."))
     return tasks
 
 
-def _body(key: int, task: str, state: str, revision: int, draft: Any, submitted: Any, item: Any) -> dict[str, Any]:
-    answer = submitted if draft is None else draft
+def _following(tasks: dict[int, Task], name: str | None) -> dict[int, Task]:
+    """A caller who names a task stays in it."""
+    return {key: task for key, task in tasks.items() if name in (None, task.name)}
+
+
+def _body(member: Member, lease: Lease, text: Passage, state: str, submitted: answers.Answer) -> dict[str, Any]:
+    answer = submitted if lease.draft is None else lease.draft
+    unanswered = state != Assignment.State.SUBMITTED
     return {
-        "id": key,
-        "task": task,
+        "id": lease.id,
+        "task": lease.task.name,
         "state": state,
-        "revision": revision,
+        "revision": lease.revision,
         "answer": answer,
         "draft": answer != submitted,
-        "item": item,
+        "item": items.describe(lease.item_id, text),
+        "context": assistance.context(member, lease.task, lease.item_id, text),
+        "suggestion": assistance.suggest(member, lease.task, lease.id, lease.item_id, text) if unanswered else {},
     }
 
 
-def _next(member: Member, tasks: dict[int, str], after: int | None) -> dict[str, Any] | None:
-    if lease := leases.next_lease(member, tasks, after):
-        item = items.describe(lease.item_id, items.passages([lease.text])[0])
-        return _body(lease.id, lease.task, Assignment.State.HELD.value, 0, lease.draft, {}, item)
-    return None
+def _next(member: Member, tasks: dict[int, Task], given: dict[str, Any]) -> dict[str, Any] | None:
+    lease = leases.next_lease(member, _following(tasks, given.get("task")), given.get("after"))
+    return _body(member, lease, items.passages([lease.text])[0], Assignment.State.HELD.value, {}) if lease else None
 
 
-def _described(assignments: list[Assignment], tasks: dict[int, str]) -> list[dict[str, Any]]:
-    texts = items.passages([(each.item.sentence_id, each.item.document_id) for each in assignments])
-    submitted = answers.latest(assignments)
-    return [
-        _body(
+def _described(member: Member, assignments: list[Assignment], tasks: dict[int, Task]) -> list[dict[str, Any]]:
+    found = [
+        Lease(
             each.pk,
             tasks[each.item.task_id],
-            each.state,
+            each.item_id,
+            (each.item.sentence_id, each.item.document_id),
             each.revision,
             each.draft,
-            submitted.get(each.pk, {}),
-            items.describe(each.item_id, text),
         )
-        for each, text in zip(assignments, texts, strict=True)
+        for each in assignments
+    ]
+    texts, submitted = items.passages([each.text for each in found]), answers.latest(assignments)
+    return [
+        _body(member, lease, text, each.state, submitted.get(each.pk, {}))
+        for each, lease, text in zip(assignments, found, texts, strict=True)
     ]
 
 
@@ -103,7 +113,7 @@ def next_assignment(request: Request, slug: str) -> Response:
     member = enter(request.user, slug, Role.ANNOTATOR)
     given = checked(shapes.NextSerializer, request.data)
     tasks = _tasks(member, given.get("task"))
-    if found := _next(member, tasks, given.get("after")):
+    if found := _next(member, tasks, given):
         return Response(found)
     return Response(status=204, headers={"Hakam-Held": str(leases.held_by_others(member, tasks))})
 
@@ -124,14 +134,14 @@ def earlier(request: Request, slug: str) -> Response:
     )
     if "before" in given:
         done = done.filter(pk__lt=given["before"])
-    return Response(_described(list(done.select_related("item").order_by("-id")[: given["limit"]]), tasks))
+    return Response(_described(member, list(done.select_related("item").order_by("-id")[: given["limit"]]), tasks))
 
 
 @extend_schema(summary="Read one of your assignments", responses=shapes.AssignmentSerializer, tags=TAGS)
 @api_view(["GET"])
 def assignment(request: Request, assignment_id: int) -> Response:
     work, tasks = _own(request, assignment_id)
-    return Response(_described([work.assignment], tasks)[0])
+    return Response(_described(work.assignment.member, [work.assignment], tasks)[0])
 
 
 @extend_schema(
@@ -154,10 +164,8 @@ def draft(request: Request, assignment_id: int) -> Response:
 def submit(request: Request, assignment_id: int) -> Response:
     work, tasks = _own(request, assignment_id)
     given = checked(shapes.SubmissionSerializer, request.data)
-    revision = answers.submit(work, given["revision"], given["answer"])
-    return Response(
-        {"revision": revision, "next": _next(work.assignment.member, _following(tasks, given), given.get("after"))}
-    )
+    revision = answers.submit(work, given["revision"], given["answer"], given.get("edition"))
+    return Response({"revision": revision, "next": _next(work.assignment.member, tasks, given)})
 
 
 @extend_schema(
@@ -171,11 +179,4 @@ def skip(request: Request, assignment_id: int) -> Response:
     work, tasks = _own(request, assignment_id)
     given = checked(shapes.SkipSerializer, request.data)
     answers.skip(work.assignment, given["reason"])
-    return Response(
-        {"revision": 0, "next": _next(work.assignment.member, _following(tasks, given), given.get("after"))}
-    )
-
-
-def _following(tasks: dict[int, str], given: dict[str, Any]) -> dict[int, str]:
-    """The same task comes first. A caller who names a task stays in it."""
-    return {key: name for key, name in tasks.items() if given.get("task") in (None, name)}
+    return Response({"revision": work.assignment.revision, "next": _next(work.assignment.member, tasks, given)})

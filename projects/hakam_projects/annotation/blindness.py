@@ -1,33 +1,31 @@
 """Keeps answers that were not given blind out of agreement."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from hakam_projects.annotation.answers import Answer
-from hakam_projects.annotation.models import Exposure, Item
+from hakam_projects.annotation.models import Exposure
 from hakam_projects.projects.models import Member, Task
 
 
 class Revision(NamedTuple):
     member: int
     created_at: datetime
-    answer: Answer
+    answer: dict[str, Any]
+    assisted: bool
 
 
-def saw_item(member: Member, item: Item) -> None:
+def saw_items(member: Member, item_ids: Iterable[int]) -> None:
+    seen = [Exposure(member=member, item_id=key) for key in item_ids]
     Exposure.objects.bulk_create(
-        [Exposure(member=member, item=item)],
-        update_conflicts=True,
-        unique_fields=["item", "member"],
-        update_fields=["last_at"],
+        seen, update_conflicts=True, unique_fields=["item", "member"], update_fields=["last_at"]
     )
 
 
 def saw_download(member: Member, made_at: datetime, work_of: Member | None) -> None:
     if work_of != member:
-        Exposure.objects.create(member=member, first_at=made_at, work_of=work_of)
+        Exposure.objects.create(member=member, as_of=made_at, work_of=work_of)
 
 
 class Sightings:
@@ -35,28 +33,31 @@ class Sightings:
 
     def __init__(self, task: Task) -> None:
         self._items: dict[tuple[int, int], datetime] = {}
-        self._downloads: dict[int, list[tuple[datetime, int | None]]] = defaultdict(list)
+        self._downloads: dict[int, list[tuple[datetime, datetime, int | None]]] = defaultdict(list)
         exposures = Exposure.objects.filter(member__project=task.project_id)
-        for member, item, at, work_of in exposures.values_list("member", "item", "first_at", "work_of"):
+        for member, item, at, as_of, work_of in exposures.values_list("member", "item", "first_at", "as_of", "work_of"):
             if item:
                 self._items[item, member] = at
             else:
-                self._downloads[member].append((at, work_of))
+                self._downloads[member].append((at, as_of or at, work_of))
         self.any_download = bool(self._downloads)
 
-    def blind_answers(self, item: int, revisions: Sequence[Revision], gold_since: datetime | None) -> dict[int, Answer]:
+    def blind_answers(
+        self, item: int, revisions: Sequence[Revision], gold_since: datetime | None
+    ) -> dict[int, Revision]:
         """Each person's last answer from before they saw another's. `revisions` are the item's, oldest first."""
         answers = {}
-        for member, created_at, answer in revisions:
+        for revision in revisions:
+            member, created_at = revision.member, revision.created_at
             seen = self._items.get((item, member))
             blind = not seen or created_at <= seen
-            for at, work_of in self._downloads.get(member, ()):
+            for at, as_of, work_of in self._downloads.get(member, ()):
                 since = (
                     next((each.created_at for each in revisions if each.member == work_of), None)
                     if work_of
                     else gold_since
                 )
-                blind = blind and not (since and since < at < created_at)
+                blind = blind and not (since and since < as_of and at < created_at)
             if blind:
-                answers[member] = answer
+                answers[member] = revision
         return answers

@@ -29,5 +29,5 @@ def context(request: HttpRequest, member: Member, tasks: Iterable[Task], **more:
     return {
         "setup": setup | {"csrf": get_token(request)} | more,
         "guidelines": versions.as_html(versions.current(member.project).text),
-        "layers": [layer for task in tasks for layer in task.layers.all()],
+        "layers": [layer for task in tasks for layer in task.layers.all() if KINDS[layer.kind].keyed and layer.labels],
     }

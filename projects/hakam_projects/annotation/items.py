@@ -41,6 +41,8 @@ def describe(item_id: int, text: Passage) -> dict[str, Any]:
         "id": item_id,
         "name": text.name,
         "text": text.text,
+        "edition": text.edition,
+        "others": [{"id": key, "form": form} for key, form in words.others],
         "tokens": [{"id": key, "form": form, "start": start, "end": end} for key, form, start, end in tokens],
     }
 
@@ -82,8 +84,8 @@ def _fill(task: Task) -> None:
     is_whole = f"d.boundary IN ({', '.join(['%s'] * len(whole))})"
     query(
         f"""INSERT INTO annotation_item (position, sentence_id, document_id,
-                                         task_id, overlap, free, returned, closed, pending, state, version)
-            SELECT min(position), sentence, document, %s, %s, %s, false, false, false, 'open', 0
+                                         task_id, overlap, free, returned, closed, pending, review, state, version)
+            SELECT min(position), sentence, document, %s, %s, %s, false, false, false, false, 'open', 0
             FROM (SELECT s.position, CASE WHEN NOT {is_whole} THEN s.id END AS sentence,
                          CASE WHEN {is_whole} THEN d.id END AS document
                   FROM projects_sentence s JOIN projects_document d ON d.id = s.document_id

@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Assignment, Item
-from hakam_projects.database import query, timestamp
-from hakam_projects.projects.models import Member, Project
+from hakam_projects.database import fetch, query, timestamp
+from hakam_projects.projects.models import Member, Project, Task
 
 LEASE = timedelta(minutes=30)
 
@@ -24,38 +24,40 @@ _MOVE_BOOKMARK = (
 @dataclass
 class Lease:
     id: int
-    task: str
+    task: Task
     item_id: int
     text: items.Text
+    revision: int
     draft: Any
 
 
-def open_tasks(member: Member) -> dict[int, str]:
-    """The names of the tasks that this annotator works on, by id and in order."""
-    return dict(
-        query(
-            """SELECT id, name FROM projects_task t
-               WHERE project_id = %s AND EXISTS (SELECT 1 FROM projects_layer WHERE task_id = t.id)
-                 AND (NOT restricted
-                      OR EXISTS (SELECT 1 FROM projects_task_annotators WHERE task_id = t.id AND member_id = %s))
-               ORDER BY id""",
-            [member.project_id, member.pk],
-        )
-    )
+def open_tasks(member: Member) -> dict[int, Task]:
+    """The tasks that this annotator works on, by id and in order."""
+    source = """projects_task t WHERE project_id = %s AND EXISTS (SELECT 1 FROM projects_layer WHERE task_id = t.id)
+                AND (NOT restricted
+                     OR EXISTS (SELECT 1 FROM projects_task_annotators WHERE task_id = t.id AND member_id = %s))
+                ORDER BY id"""
+    return {task.pk: task for (task,) in fetch(source, [member.project_id, member.pk], t=Task)}
 
 
-def next_lease(member: Member, tasks: dict[int, str], after: int | None = None) -> Lease | None:
+def renew(member_id: int) -> None:
+    """Any sign of life keeps all that a person holds, the item ahead too."""
+    sql = "UPDATE annotation_assignment SET expires_at = %s WHERE member_id = %s AND state = 'held'"
+    query(sql, [timestamp(timezone.now() + LEASE), member_id])
+
+
+def next_lease(member: Member, tasks: dict[int, Task], after: int | None = None) -> Lease | None:
     """The item that the person holds, or else a new one. With `after`, any but that assignment.
 
     So a person holds at most two items of a task: the one on screen, and one that the browser can show at once.
     """
-    for task_id, name in tasks.items():
+    for task_id, task in tasks.items():
         found = _held_or_new(member, task_id, after)
         if found is None and release_expired(member.project):
             found = _held_or_new(member, task_id, after)
         if found:
-            key, item_id, sentence, document, draft = found
-            return Lease(key, name, item_id, (sentence, document), msgspec.json.decode(draft))
+            key, item_id, sentence, document, revision, draft = found
+            return Lease(key, task, item_id, (sentence, document), revision, msgspec.json.decode(draft))
     return None
 
 
@@ -70,13 +72,15 @@ def _held_or_new(member: Member, task_id: int, after: int | None) -> tuple[Any, 
         values,
     )
     held = query(
-        """SELECT a.id, i.id, i.sentence_id, i.document_id, a.draft
+        """SELECT a.id, i.id, i.sentence_id, i.document_id, a.revision, a.draft
            FROM annotation_assignment a JOIN annotation_item i ON i.id = a.item_id
            WHERE a.member_id = %(member)s AND a.state = 'held' AND i.task_id + 0 = %(task)s ORDER BY i.position""",
         values,
     )
-    waiting = [row for row in held if row[0] != after]
-    if found := waiting[0] if waiting else _claim(values):
+    if waiting := [row for row in held if row[0] != after]:
+        renew(member.pk)
+        return waiting[0]
+    if found := _claim(values):
         return found
     # The end is read before a second look, so that the bookmark cannot pass what an import commits meanwhile.
     [(values["position"],)] = query(
@@ -106,16 +110,16 @@ def _claim(values: dict[str, Any]) -> tuple[Any, ...] | None:
     if not taken:
         return None
     values["item"], values["position"], sentence, document = taken[0]
-    [(key, draft)] = query(
+    [(key, revision, draft)] = query(
         """INSERT INTO annotation_assignment
-               (item_id, member_id, purpose, round, state, expires_at, revision, draft, skip_reason)
-           VALUES (%(item)s, %(member)s, 'main', 0, 'held', %(expires)s, 0, 'null', '')
+               (item_id, member_id, purpose, round, state, expires_at, revision, draft, suggestion, skip_reason)
+           VALUES (%(item)s, %(member)s, 'main', 0, 'held', %(expires)s, 0, 'null', 'null', '')
            ON CONFLICT (item_id, member_id, purpose, round) DO UPDATE SET state = 'held', expires_at = %(expires)s
-           WHERE annotation_assignment.state = 'lapsed' RETURNING id, draft""",
+           WHERE annotation_assignment.state = 'lapsed' RETURNING id, revision, draft""",
         values,
     )
     query(_MOVE_BOOKMARK, values)
-    return key, values["item"], sentence, document, draft
+    return key, values["item"], sentence, document, revision, draft
 
 
 def _held(project: Project) -> QuerySet[Assignment]:
@@ -135,7 +139,7 @@ def release_expired(project: Project) -> int:
     return released
 
 
-def held_by_others(member: Member, tasks: dict[int, str]) -> int:
+def held_by_others(member: Member, tasks: dict[int, Task]) -> int:
     """How many items could still come to this person, if those who hold them let their leases end."""
     mine = Assignment.objects.filter(member=member).exclude(state=Assignment.State.LAPSED)
     held = _held(member.project).filter(item__task__in=tasks, item__closed=False).values_list("item", flat=True)

@@ -3,7 +3,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from hakam_projects.database import PackedField
-from hakam_projects.projects.models import Document, Member, Sentence, Task
+from hakam_projects.projects.models import Document, Layer, Member, Sentence, Task
 
 
 class Item(models.Model):
@@ -15,7 +15,7 @@ class Item(models.Model):
         GOLD = "gold"
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="items", db_index=False)
-    position = models.PositiveIntegerField()  # that of its first sentence
+    position = models.PositiveBigIntegerField()  # that of its first sentence
     sentence = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="items")
     document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="items")
     overlap = models.PositiveSmallIntegerField()
@@ -23,6 +23,7 @@ class Item(models.Model):
     returned = models.BooleanField(default=False)  # a seat came free after people had passed it
     closed = models.BooleanField(default=False)  # its gold was imported or adjudicated, so it needs no more answers
     pending = models.BooleanField(default=False)  # consensus has not seen its latest answers
+    review = models.BooleanField(default=False)  # mending may have changed what its answers mean
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     version = models.PositiveIntegerField(default=0)  # counts changes to its answers and decisions
 
@@ -40,7 +41,9 @@ class Item(models.Model):
             models.Index(fields=["task", "position"], condition=Q(free__gt=0), name="free_items"),
             models.Index(fields=["task", "position"], condition=Q(free__gt=0, returned=True), name="returned_items"),
             models.Index(fields=["task", "position"], condition=Q(pending=True), name="pending_items"),
-            models.Index(fields=["task", "position"], condition=Q(state="disputed"), name="disputed_items"),
+            models.Index(
+                fields=["task", "position"], condition=Q(state="disputed") | Q(review=True), name="disputed_items"
+            ),
         ]
 
 
@@ -49,7 +52,7 @@ class Bookmark(models.Model):
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="bookmarks", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="bookmarks")
-    position = models.PositiveIntegerField(default=0)
+    position = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "member"], name="one_bookmark")]
@@ -74,6 +77,7 @@ class Assignment(models.Model):
     expires_at = models.DateTimeField(null=True)
     revision = models.PositiveIntegerField(default=0)  # of its latest annotation
     draft = PackedField(default=None)
+    suggestion = PackedField(default=None)  # what the person was offered
     skip_reason = models.TextField(blank=True)
 
     class Meta:
@@ -86,15 +90,19 @@ class Assignment(models.Model):
 
 
 class Annotation(models.Model):
-    """One submitted revision of the whole answer to an assignment. It never changes."""
+    """One submitted revision of the whole answer to an assignment."""
 
     class Source(models.TextChoices):
         TYPED = "typed"
+        ASSISTED = "assisted"
         IMPORTED = "imported"
+        MENDED = "mended"
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="annotations", db_index=False)
     revision = models.PositiveIntegerField()
-    answer = PackedField()  # layer name -> value
+    answer = PackedField()  # layer name -> value; it never changes
+    accepted = PackedField(default=None)  # the part that came from a suggestion; None if there was none
+    carried = PackedField(default=None)  # a superseded answer as it reads after mending, for agreement
     source = models.CharField(max_length=10, choices=Source)
     guideline_version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
@@ -110,7 +118,26 @@ class Exposure(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="exposures", db_index=False)
     work_of = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")  # a download that was not gold
     first_at = models.DateTimeField(default=timezone.now)
+    as_of = models.DateTimeField(null=True)  # when the download was made
     last_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "member"], name="one_exposure")]
+
+
+class Suggestion(models.Model):
+    """An imported answer, such as a tagger's, that annotators may accept."""
+
+    item = models.OneToOneField(Item, models.CASCADE, related_name="+")
+    answer = PackedField()
+
+
+class Analysis(models.Model):
+    """What the gold most often says of a word, by its match key."""
+
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="+", db_index=False)
+    key = models.TextField()
+    claim = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["layer", "key"], name="one_analysis")]

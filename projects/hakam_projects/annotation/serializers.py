@@ -26,6 +26,10 @@ class ItemSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     name = serializers.CharField(allow_blank=True, help_text="Its id in the file that it came from.")
     text = serializers.CharField()
+    edition = serializers.IntegerField(help_text="Changes when a lead mends its text.")
+    others = serializers.ListField(
+        child=serializers.DictField(), help_text="The CoNLL-U id and form of multiword tokens and empty nodes."
+    )
     tokens = TokenSerializer(many=True)
 
 
@@ -37,6 +41,8 @@ class AssignmentSerializer(serializers.Serializer):
     answer = answer_field()
     draft = serializers.BooleanField(help_text="Whether the answer has changes that were not submitted.")
     item = ItemSerializer()
+    context = serializers.DictField(help_text="Other layers' gold, by name, as marks with a label and an extent.")  # type: ignore[assignment]
+    suggestion = serializers.DictField(help_text="Values that may be accepted, by layer.")
 
 
 class NextSerializer(serializers.Serializer):
@@ -50,12 +56,19 @@ class EarlierSerializer(serializers.Serializer):
     limit = serializers.IntegerField(min_value=1, max_value=100, default=20)
 
 
-class DraftSerializer(serializers.Serializer):
+class SaveSerializer(serializers.Serializer):
     revision = identifier(help_text="The revision that this builds on.")
     answer = answer_field()
+    edition = identifier(required=False, help_text="The item's, as you saw it.")
 
 
-class SubmissionSerializer(DraftSerializer, NextSerializer):
+class DraftSerializer(SaveSerializer):
+    replaces = serializers.DictField(
+        required=False, help_text="The draft that you last read or saved. Another gets 409."
+    )
+
+
+class SubmissionSerializer(SaveSerializer, NextSerializer):
     pass
 
 

@@ -32,7 +32,7 @@ class ImportOptionsSerializer(serializers.Serializer):
     format = serializers.ChoiceField(IMPORT_FORMATS, required=False)
     encoding = _text(40)
     text_column = _text(200)
-    whole_files = serializers.BooleanField(required=False, help_text="A text file is one item, rather than each line.")
+    whole_files = serializers.BooleanField(required=False, help_text="A file without document marks is one item.")
     columns = serializers.DictField(
         child=serializers.CharField(), required=False, help_text="Layer name -> the file's name for it."
     )
@@ -61,6 +61,9 @@ class ExportOptionsSerializer(serializers.Serializer):
         child=serializers.CharField(), required=False, help_text="By default, all that the format holds."
     )
     annotator = _text(160, "Export this person's work instead of the gold.")
+    columns = serializers.DictField(
+        child=serializers.CharField(), required=False, help_text="Layer name -> the column to write it to."
+    )
     allow_loss = serializers.BooleanField(default=False)
 
 

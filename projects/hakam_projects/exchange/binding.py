@@ -11,6 +11,10 @@ from hakam_corpus.formats.conllu_lines import COLUMNS
 from hakam_corpus.kinds import Scheme
 from hakam_corpus.translation import gettext as _
 
+_ALSO_KNOWN_AS = {"pos": ("xpos", "upos"), "phrase": ("chunk",)}
+# These have their own place in an export, so a layer copies them. XPOS is where `pos` goes back to.
+_STAYING = tuple(name for name in COLUMNS if name != "xpos")
+
 
 class Binding:
     """A layer takes the column chosen for it, else one with its name, else one with a usual name for its kind."""
@@ -23,7 +27,14 @@ class Binding:
         self.bound: dict[str, str] = {}  # layer -> the file's name for it
 
     def expected(self) -> Inventory:
-        return {self._chosen.get(scheme.name, scheme.name): scheme.kind.shape for scheme in self._schemes}
+        return {self._chosen.get(each.name, name): each.kind.shape for each in self._schemes for name in each.names}
+
+    def unread(self) -> list[str]:
+        read = {
+            *self.bound.values(),
+            *(name for each in self._schemes if each.name in self.bound for name in each.names),
+        }
+        return [name for name in self.found if name not in read]
 
     def apply(self, documents: Sequence[Document]) -> None:
         """Give the documents' annotations the names of the layers that they belong to."""
@@ -33,14 +44,14 @@ class Binding:
             if scheme.name not in self.bound and (name := self._candidate(scheme)):
                 self.bound[scheme.name] = name
             name = self.bound.get(scheme.name)
-            if name and (name != scheme.name or self.found[name] is not scheme.kind.shape):
+            if name and (name not in scheme.names or self.found[name] is not scheme.kind.shape):
                 for document in documents:
                     _rename(document, name, self.found[name], scheme)
 
     def stored(self) -> Inventory:
         """What the documents hold once they are renamed."""
         shapes = {scheme.name: scheme.kind.shape for scheme in self._schemes}
-        layers = {name: layer for layer, name in self.bound.items() if name not in COLUMNS}
+        layers = {name: layer for layer, name in self.bound.items() if name not in _STAYING}
         return {
             layers.get(name, name): shapes[layers[name]] if name in layers else shape
             for name, shape in self.found.items()
@@ -58,18 +69,22 @@ class Binding:
     def _candidate(self, scheme: Scheme) -> str | None:
         shape = scheme.kind.shape
         fitting = {name.casefold(): name for name, found in reversed(self.found.items()) if found is shape}
-        if chosen := self._chosen.get(scheme.name):
+        if (chosen := self._chosen.get(scheme.name)) and scheme.names == (scheme.name,):
             return (
                 chosen
                 if shape is Shape.SPANS and self.found.get(chosen) is Shape.COLUMN
                 else fitting.get(chosen.casefold())
             )
-        names = [scheme.name.casefold()]
-        alone = sum(other.kind.shape is shape for other in self._schemes) == 1
+        names = [*map(str.casefold, scheme.names), *_ALSO_KNOWN_AS.get(scheme.name, ())]
+        alone = sum(other.kind is scheme.kind for other in self._schemes) == 1
         # In a table of text to annotate, a column called "label" may be about anything.
         if alone and (self._as_answers or shape is not Shape.FIELD):
             names += scheme.kind.usual_names
-        return next((fitting[name] for name in names if name in fitting), None)
+        taken = {
+            *self.bound.values(),
+            *(name for other in self._schemes if other is not scheme for name in other.names),
+        }
+        return next((fitting[name] for name in names if name in fitting and fitting[name] not in taken), None)
 
 
 def _rename(document: Document, name: str, shape: Shape, scheme: Scheme) -> None:
@@ -78,8 +93,7 @@ def _rename(document: Document, name: str, shape: Shape, scheme: Scheme) -> None
     for sentence in document.sentences:
         part = sentence.markup.part(shape)
         if name in part:
-            # CoNLL-U's own columns stay, since they have their place in an export.
-            value: Any = part[name] if name in COLUMNS else part.pop(name)
+            value: Any = part[name] if name in _STAYING else part.pop(name)
             if shape is not scheme.kind.shape:
                 value = bio.decode(value, sentence.words, sentence.line)
             sentence.markup.part(scheme.kind.shape)[scheme.name] = value

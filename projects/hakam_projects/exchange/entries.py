@@ -1,10 +1,13 @@
 """Reads what a file says about each of a task's items."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from django.utils.translation import gettext as _
 
+from hakam_corpus import bio
 from hakam_corpus.alignment import moved
+from hakam_corpus.comparison import marks
 from hakam_corpus.document import Document, Passage, without_spaces
 from hakam_corpus.errors import AnswerError, InputError
 from hakam_corpus.kinds import Scheme
@@ -18,11 +21,21 @@ LONGEST_ITEM = 1_000_000
 
 def texts(task: Task, document: Document, schemes: Sequence[Scheme]) -> list[Passage]:
     """The document's items: itself, or each of its sentences."""
-    found = [document.joined()] if is_whole_document(task, document.boundary) else _sentences(document, schemes)
+    found = [_whole(document, schemes)] if is_whole_document(task, document.boundary) else _sentences(document, schemes)
     for text in found:
         if len(text.text) > LONGEST_ITEM:
             raise InputError(_("An item may have at most %(most)d characters.") % {"most": LONGEST_ITEM}, text.line)
     return found
+
+
+def _whole(document: Document, schemes: Sequence[Scheme]) -> Passage:
+    whole = document.joined()
+    for name in (scheme.name for scheme in schemes):
+        for sentence in (each for each in document.sentences[1:] if name in each.markup.fields):
+            if whole.markup.fields.setdefault(name, sentence.markup.fields[name]) != sentence.markup.fields[name]:
+                cause = _("“%(layer)s” labels whole documents, and the sentences of this one have different labels.")
+                raise InputError(cause % {"layer": name}, sentence.line)
+    return whole
 
 
 def _sentences(document: Document, schemes: Sequence[Scheme]) -> list[Passage]:
@@ -38,9 +51,9 @@ def _sentences(document: Document, schemes: Sequence[Scheme]) -> list[Passage]:
 
 def known_texts(task: Task, known: Known, schemes: Sequence[Scheme]) -> Iterator[tuple[int, Passage]]:
     """The stored items, by position, with the file's annotations moved onto them."""
-    stored, given, names = known.stored, known.given, {scheme.name for scheme in schemes}
+    stored, given, names = known.stored, known.given, {name for scheme in schemes for name in scheme.names}
     if is_whole_document(task, stored.boundary):
-        pairs = [(given.joined(), stored.joined())]
+        pairs = [(_whole(given, schemes), stored.joined())]
     elif _cuts(stored) == _cuts(given):
         pairs = list(zip(_sentences(given, schemes), stored.sentences, strict=True))
     else:
@@ -56,7 +69,8 @@ def _cuts(document: Document) -> list[int]:
     return [len(without_spaces(sentence.text)) for sentence in document.sentences[:-1]]
 
 
-def answer(text: Passage, schemes: Sequence[Scheme]) -> Answer:
+def answer(text: Passage, schemes: Sequence[Scheme], blanks: Sequence[Scheme]) -> Answer:
+    """Once a text has one layer, those of `blanks` that it lacks are empty rather than unanswered."""
     found = {}
     for scheme in schemes:
         try:
@@ -64,4 +78,19 @@ def answer(text: Passage, schemes: Sequence[Scheme]) -> Answer:
                 found[scheme.name] = value
         except AnswerError as error:
             raise InputError(f"{scheme.name}: {error}", text.line) from None
+    for scheme in blanks if found else ():
+        if scheme.name not in found and (value := scheme.kind.blank(text, scheme)) is not None:
+            found[scheme.name] = value
     return found
+
+
+def sample(text: Passage, answer: Answer, schemes: Sequence[Scheme]) -> list[dict[str, Any]]:
+    """An item's first words, each with what is said of it. Labels of the whole item come last."""
+    words = text.words
+    shown: list[dict[str, Any]] = [{"form": form, "labels": []} for form in words.forms[:40]]
+    whole: dict[str, Any] = {"form": "…" if len(words.forms) > 40 else "", "labels": []}
+    for scheme in (each for each in schemes if each.name in answer):
+        for mark in marks(scheme.kind.claims(answer[scheme.name]), text, scheme):
+            for word in shown[slice(*bio.covered(words, *mark["extent"]))] if mark["extent"] else [whole]:
+                word["labels"].append(mark["label"])
+    return [*shown, whole]

@@ -1,8 +1,9 @@
 """Writes a project's gold, or one person's work, to a file."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
@@ -14,14 +15,14 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus import formats
 from hakam_corpus.document import Boundary, Document, Markup, Passage, Shape
-from hakam_corpus.formats import FORMATS, Format, Plan
+from hakam_corpus.formats import FORMATS, Format, Inventory, Plan
 from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import members, models
-from hakam_projects.projects.models import Layer, Member, Project
+from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, plain_name
 
 BATCH = 5000
 
@@ -44,18 +45,38 @@ def annotator(project: Project, name: str) -> Member | None:
     return member
 
 
-def chosen_layers(project: Project, form: Format, names: Sequence[str]) -> list[Layer]:
+def _scheme(layer: Layer, columns: dict[str, str]) -> Scheme:
+    """The layer under the name of the column that it is written to."""
+    return replace(layer.scheme(), name=columns.get(layer.name) or layer.name)
+
+
+def _inventory(schemes: Iterable[Scheme]) -> Inventory:
+    return {name: scheme.kind.shape for scheme in schemes for name in scheme.names}
+
+
+def chosen_layers(project: Project, form: Format, names: Sequence[str], columns: dict[str, str]) -> list[Layer]:
     """The named layers, or all that the format can hold."""
     layers = {layer.name: layer for layer in project.layers.select_related("task")}
-    fitting = [name for name, layer in layers.items() if layer.scheme().kind.shape in form.shapes]
-    for name in names or fitting or layers:
-        if name not in layers:
-            cause = _("There is no layer named “%(name)s”. The layers are: %(names)s.")
-            raise ValidationError({"layers": cause % {"name": name, "names": ", ".join(layers)}})
+    if unknown := [name for name in (*names, *columns) if name not in layers]:
+        cause = _("There is no layer named “%(name)s”. The layers are: %(names)s.")
+        raise ValidationError({"layers": cause % {"name": unknown[0], "names": ", ".join(layers)}})
+    schemes = {name: _scheme(layers[name], columns) for name in names or layers}
+    taken = [name for scheme in schemes.values() for name in scheme.names]
+    if len(set(taken)) < len(taken) or not all(
+        re.match(plain_name.regex, each) and each not in RESERVED_NAMES for each in columns.values() if each
+    ):
+        raise ValidationError(
+            {"columns": _("Each layer needs a column of its own, with a plain name that files do not need.")}
+        )
+    written = form.select(_inventory(schemes.values()), {})
+    fitting = [name for name, scheme in schemes.items() if written.keys() >= set(scheme.names)]
+    for name in schemes if names or not fitting else ():
         if name not in fitting:
-            cause = _("%(format)s has no place for the layer “%(name)s”. JSON Lines holds every layer.")
+            cause = _(
+                "%(format)s has no place for the layer “%(name)s”. Give it one of that format's columns, or use JSON Lines."
+            )
             raise ValidationError({"format": cause % {"format": form.title, "name": name}})
-    return [layers[name] for name in dict.fromkeys(names or fitting)]
+    return [layers[name] for name in fitting]
 
 
 def run(
@@ -65,24 +86,28 @@ def run(
     layers: Sequence[str] = (),
     work_of: Member | None = None,
     *,
+    columns: dict[str, str] | None = None,
     allow_loss: bool = False,
     progress: Progress = silent,
 ) -> Report:
-    form = FORMATS[format]
-    chosen = chosen_layers(project, form, layers)
+    """`columns` maps layers to the format's columns, where their own names do not."""
+    form, everything = FORMATS[format], list(project.layers.all())
+    chosen = {layer: _scheme(layer, columns or {}) for layer in chosen_layers(project, form, layers, columns or {})}
     consensus.catch_up(project)
-    written = {layer.name: layer.scheme().kind.shape for layer in chosen}
-    withheld = set(project.layers.values_list("name", flat=True)) - set(written)
-    kept = {name: Shape(shape) for name, shape in project.carried if name not in withheld}
-    names = {name: shape for name, shape in kept.items() if name in written or form.carries(name, shape)} | written
-    report = Report(
-        list(written),
-        carried=[name for name in names if name not in written],
-        unwritten=[] if layers else sorted(withheld),
+    asked = _inventory(chosen.values())
+    edited = (
+        _inventory(replace(each.scheme(), name=name) for each in everything for name in (each.name, *each.former_names))
+        | asked
     )
-    plan = Plan(names, withheld, report.losses)
-    export = _Export(project, chosen, work_of, plan, report)
-    formats.write(export.documents(progress), path, form, plan, allow_loss=allow_loss)
+    carried = {name: Shape(shape) for name, shape in project.carried if name in asked or name not in edited}
+    plan = Plan(form.select(asked, carried), edited)
+    report = Report(
+        [layer.name for layer in chosen], carried=[name for name in plan.names if name not in asked], losses=plan.losses
+    )
+    report.unwritten = [] if layers else [layer.name for layer in everything if layer not in chosen]
+    formats.write(
+        _Export(project, chosen, work_of, plan, report).documents(progress), path, form, plan, allow_loss=allow_loss
+    )
     return report
 
 
@@ -94,12 +119,14 @@ class _Row(NamedTuple):
 
 class _Export:
     def __init__(
-        self, project: Project, layers: list[Layer], work_of: Member | None, plan: Plan, report: Report
+        self, project: Project, layers: dict[Layer, Scheme], work_of: Member | None, plan: Plan, report: Report
     ) -> None:
         self.project, self.layers, self.work_of, self.plan, self.report = project, layers, work_of, plan, report
-        self.hidden = plan.withheld | {layer.name for layer in layers}
-        self.schemes = [layer.scheme() for layer in layers]
-        self.by_document = [each.scheme() for each in layers if items.is_whole_document(each.task, Boundary.MARKED)]
+        self.hidden = set(plan.layers)
+        self.schemes = list(layers.values())
+        self.by_document = [
+            scheme for layer, scheme in layers.items() if items.is_whole_document(layer.task, Boundary.MARKED)
+        ]
         self.by_sentence = [scheme for scheme in self.schemes if scheme not in self.by_document]
 
     def documents(self, progress: Progress) -> Iterator[Document]:
@@ -110,18 +137,15 @@ class _Export:
                 yield document
 
     def _rows(self, progress: Progress) -> Iterator[_Row]:
-        last = self.project.sentences.aggregate(last=Max("position", default=0))["last"]
-        for start in range(1, last + 1, BATCH):
-            between = (start, min(last, start + BATCH - 1))
-            sentences = self.project.sentences.filter(position__range=between).order_by("position")
-            rows = list(
-                sentences.values_list("position", "document", "text", "words", "markup", "name", "before", "start")
-            )
+        last, done = self.project.sentences.aggregate(last=Max("position", default=0))["last"], 0
+        sentences = self.project.sentences.filter(position__lte=last).order_by("position")
+        columns = ("position", "document", "text", "words", "markup", "name", "before", "start")
+        while rows := list(sentences.filter(position__gt=done).values_list(*columns)[:BATCH]):
             documents = models.Document.objects.in_bulk({row[1] for row in rows})
-            values = self._values(between)
+            values, done = self._values((rows[0][0], rows[-1][0])), rows[-1][0]
             for row in rows:
                 yield _Row(documents[row[1]], Passage(*row[2:]), values[row[0]])
-            progress(between[1] / last)
+            progress(done / last)
 
     def _values(self, between: tuple[int, int]) -> dict[int, dict[str, Any]]:
         values: dict[int, dict[str, Any]] = defaultdict(dict)
@@ -133,14 +157,16 @@ class _Export:
                     assignment__item__position__range=between,
                 )
                 for position, answer in work.values_list("assignment__item__position", "answer"):
-                    values[position] |= answer
+                    values[position] |= {
+                        scheme.name: answer[layer.name] for layer, scheme in self.layers.items() if layer.name in answer
+                    }
             return values
-        for layer in self.layers:
+        for layer, scheme in self.layers.items():
             gold = Gold.objects.filter(
                 layer=layer, current=True, item__task=layer.task_id, item__position__range=between
             )
             for position, value in gold.values_list("item__position", "value"):
-                values[position][layer.name] = value
+                values[position][scheme.name] = value
         return values
 
     def _annotate(self, row: _Row, schemes: list[Scheme]) -> bool:
@@ -150,11 +176,8 @@ class _Export:
             if scheme.name not in values:
                 self.report.left_out += 1
                 return False
-        markup = sentence.markup
         for name in self.hidden:
-            markup.fields.pop(name, None)
-            markup.columns.pop(name, None)
-            markup.spans.pop(name, None)
+            sentence.markup.drop(name)
         for scheme in schemes:
             scheme.kind.write(values[scheme.name], sentence, scheme)
         self.report.sentences += 1

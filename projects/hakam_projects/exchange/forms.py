@@ -12,10 +12,10 @@ MODES = [
     (Mode.TEXT.value, _("Text to annotate. Any annotations in it stay hidden from annotators.")),
     (Mode.GOLD.value, _("Gold. Its annotations are taken as right.")),
     (Mode.ANNOTATOR.value, _("One annotator's work, to compare with others'.")),
+    (Mode.SUGGESTIONS.value, _("Suggestions, such as a tagger's output. A task shows them once you turn that on.")),
 ]
 ENCODINGS = [
-    ("", "UTF-8"),
-    ("utf-16", "UTF-16"),
+    ("", _("UTF-8 or UTF-16")),
     ("cp1251", "Windows-1251"),
     ("cp1252", "Windows-1252"),
     ("cp1256", "Windows-1256"),
@@ -41,7 +41,9 @@ class ImportForm(forms.Form):
     text_column = forms.CharField(
         label=_("Column with the text"), required=False, max_length=200, widget=forms.TextInput({"list": "choices"})
     )
-    whole_files = forms.BooleanField(label=_("A text file is one item, rather than each of its lines"), required=False)
+    whole_files = forms.BooleanField(
+        label=_("A file without document marks is one item, rather than each line or sentence"), required=False
+    )
     address = forms.CharField(label=_("Where the text comes from"), required=False, max_length=500)
     version = forms.CharField(label=_("Its version"), required=False, max_length=100)
     licence = forms.CharField(label=_("Its licence"), required=False, max_length=200)
@@ -75,12 +77,15 @@ class ExportForm(forms.Form):
     format = forms.ChoiceField(label=_("Format"), choices=EXPORT_FORMATS, widget=forms.RadioSelect)
     annotator = forms.ChoiceField(label=_("What to export"), required=False)
     layers = forms.MultipleChoiceField(label=_("Layers"), widget=forms.CheckboxSelectMultiple)
-    allow_loss = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, project: Project, data: Any) -> None:
         shapes = {layer.name: layer.scheme().kind.shape for layer in project.layers.all()}
-        usual = {Shape.COLUMN: "conllu", Shape.SPANS: "conll2003", Shape.FIELD: "csv"}
-        suited = {usual[shape] for shape in shapes.values()}
+        usual = {Shape.SPANS: "conll2003", Shape.FIELD: "xlsx", Shape.MENTIONS: "conll2012"}
+        suited = (
+            {"jsonl"}
+            if Shape.RELATIONS in shapes.values()
+            else {usual.get(shape, "conllu") for shape in shapes.values()}
+        )
         super().__init__(
             data, initial={"format": suited.pop() if len(suited) == 1 else "conllu", "layers": list(shapes)}
         )
@@ -88,3 +93,21 @@ class ExportForm(forms.Form):
         work = [(name, _("The work of %(name)s") % {"name": name}) for name in names]
         self.fields["annotator"].choices = [("", _("Gold")), *work]  # type: ignore[attr-defined]
         self.fields["layers"].choices = [(name, name) for name in shapes]  # type: ignore[attr-defined]
+        self._columns = {
+            f"column_{layer.pk}": layer.name for layer in project.layers.all() if layer.scheme().names == (layer.name,)
+        }
+        for key, name in self._columns.items():
+            self.fields[key] = forms.CharField(
+                label=name,
+                required=False,
+                max_length=60,
+                widget=forms.TextInput({"list": "columns", "placeholder": name}),
+            )
+
+    def clean(self) -> dict[str, Any]:
+        given = dict(self.cleaned_data)
+        columns = {layer: given.pop(key, "") for key, layer in self._columns.items()}
+        return given | {"columns": {layer: name for layer, name in columns.items() if name}}
+
+    def columns(self) -> list[forms.BoundField]:
+        return [self[key] for key in self._columns]

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import repeat
 from pathlib import Path
@@ -16,7 +16,8 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from hakam_corpus import formats
-from hakam_corpus.document import Document, Passage
+from hakam_corpus.archives import File, gathered
+from hakam_corpus.document import Document, Passage, Shape
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
 from hakam_corpus.kinds import Scheme
@@ -27,11 +28,11 @@ from hakam_projects.database import refresh_statistics
 from hakam_projects.exchange import entries
 from hakam_projects.exchange.binding import Binding
 from hakam_projects.exchange.matching import Known, Matcher
-from hakam_projects.exchange.storing import Entry, GoldStore, ItemStore, TextStore, WorkStore
+from hakam_projects.exchange.storing import Entry, GoldStore, ItemStore, SuggestionStore, TextStore, WorkStore
 from hakam_projects.guidelines import versions
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus, labels, members, models
-from hakam_projects.projects.models import Member, Project, Task
+from hakam_projects.projects.models import STEP, Member, Project, Task
 
 BATCH = 2000
 SAMPLE = 5
@@ -41,6 +42,7 @@ class Mode(StrEnum):
     TEXT = "text"
     GOLD = "gold"
     ANNOTATOR = "annotator"
+    SUGGESTIONS = "suggestions"
 
 
 @dataclass
@@ -50,7 +52,7 @@ class Options:
     format: str = ""
     encoding: str = ""
     text_column: str = ""
-    whole_files: bool = False  # where items are documents, a text file is one rather than each of its lines
+    whole_files: bool = False  # where items are documents, a file without marks is one, not each line or sentence
     columns: dict[str, str] = field(default_factory=dict)  # layer -> the file's name for it
     address: str = ""
     version: str = ""
@@ -67,9 +69,13 @@ class Report:
     stored: int = 0
     unchanged: int = 0
     replaced: int = 0
+    annotators: list[str] = field(default_factory=list)  # those whom the files name
     found: dict[str, str] = field(default_factory=dict)  # what the files hold besides text, with its shape
     columns: dict[str, str] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)  # what was found, and belongs to no layer
+    irregular: dict[str, list[Any]] = field(default_factory=dict)  # what -> how many items, and where the first are
     new_labels: dict[str, list[str]] = field(default_factory=dict)
+    respelled: dict[str, str] = field(default_factory=dict)
     new_options: dict[str, list[str]] = field(default_factory=dict)
     sample: list[list[dict[str, Any]]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -85,17 +91,19 @@ def run(
     progress: Progress = silent,
 ) -> Report:
     """Import files, each given with its name. The caller refreshes the project afterwards."""
-    with nullcontext() if preview else transaction.atomic():
+    report = Report()
+    with gathered(files, report.notes) as found, nullcontext() if preview else transaction.atomic():
         if not preview:
             corpus.lock(project)
-        work = _Import(project, options, importer, preview)
-        total, done = sum(path.stat().st_size for path, _name in files) or 1, 0
-        for path, name in files:
-            for bytes_read in work.read(path, name):
+        work = _Import(project, options, report, importer, preview)
+        passes = [(file, source) for file in found for source in work.sources(file)]
+        total, done = sum(file.path.stat().st_size for file, _source in passes) or 1, 0
+        for file, source in passes:
+            for bytes_read in work.read(source):
                 progress((done + bytes_read) / total)
-            done += path.stat().st_size
+            done += file.path.stat().st_size
         work.finish()
-    return work.report
+    return report
 
 
 def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -111,110 +119,170 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 class _Import:
-    def __init__(self, project: Project, options: Options, importer: Member | None, preview: bool) -> None:
-        self.project, self.options, self.report = project, options, Report()
+    def __init__(
+        self, project: Project, options: Options, report: Report, importer: Member | None, preview: bool
+    ) -> None:
+        self.project, self.options, self.report, self.importer, self.preview = (
+            project,
+            options,
+            report,
+            importer,
+            preview,
+        )
         self.tasks = {task: task.schemes() for task in project.tasks.prefetch_related("layers")}
         self.schemes = [scheme for schemes in self.tasks.values() for scheme in schemes]
         if unknown := options.columns.keys() - {scheme.name for scheme in self.schemes}:
             raise ValidationError({"columns": _("The project has no layer named “%(name)s”.") % {"name": min(unknown)}})
-        self.by_document = any(task.size == Task.Size.DOCUMENT for task in self.tasks)
+        self.document_shapes = {
+            each.kind.shape
+            for task, schemes in self.tasks.items()
+            for each in schemes
+            if task.size == Task.Size.DOCUMENT
+        }
+        self.as_answers = options.mode != Mode.TEXT
         self.position: int = project.sentences.aggregate(last=Max("position", default=0))["last"]
         self.carried = dict(project.carried)
-        self.store = None if preview else self._store(importer)
-
-    def _store(self, importer: Member | None) -> ItemStore:
-        for task in self.tasks:
+        self.counts: Counter[str] = Counter()
+        self.matchers: dict[str | None, Matcher] = {}  # the files of one person are matched as if they were one
+        for task in [] if preview else self.tasks:
             items.sync(task)
-        if self.options.mode == Mode.GOLD:
-            return GoldStore(
-                importer, {task.pk: {each.name: each.pk for each in task.layers.all()} for task in self.tasks}
-            )
-        if self.options.mode == Mode.ANNOTATOR:
-            return WorkStore(
-                members.named(self.project, self.options.annotator), versions.current(self.project).version
-            )
-        return ItemStore()
 
-    def read(self, path: Path, name: str) -> Iterator[int]:
-        """Import one file, giving the number of bytes read after each batch."""
-        options, report = self.options, self.report
-        binding = Binding(self.schemes, options.columns, as_answers=options.mode != Mode.TEXT)
-        by_line = self.by_document and not options.whole_files
-        source = Source(
-            path, name, options.format, options.encoding, options.text_column, by_line, binding.expected(), report.notes
+    def sources(self, file: File) -> list[Source]:
+        """How to read a file: once, or once for each person whose work it holds."""
+        options = self.options
+        whole = options.whole_files or Shape.MENTIONS in self.document_shapes
+        source = Source(file.path, file.name, options.format, options.encoding, options.text_column, annotator="")
+        source = replace(
+            source,
+            by_line=bool(self.document_shapes) and not whole,
+            whole=whole,
+            companion=file.companion,
+            notes=self.report.notes,
         )
-        source.format = formats.recognise(source).name
-        matcher = Matcher(self.project, self.position, by_document=self.by_document)
+        form = formats.recognise(source)
+        source.format, people = form.name, formats.annotators(source)
+        self.report.formats = list(dict.fromkeys([*self.report.formats, form.name]))
+        self.report.annotators = list(dict.fromkeys([*self.report.annotators, *people]))
+        if len(people) > 1 and options.mode in (Mode.GOLD, Mode.SUGGESTIONS):
+            cause = _("This file holds the work of several people (%(names)s). Import it as annotators' work.")
+            raise InputError(cause % {"names": ", ".join(people)}, file=file.name)
+        return [replace(source, annotator=name) for name in people] if people and self.as_answers else [source]
+
+    def _store(self, person: str | None) -> ItemStore | None:
+        mode, several = self.options.mode, len(self.report.annotators) > 1
+        if self.preview:
+            return None
+        if mode == Mode.GOLD:
+            layers = {task.pk: {each.name: each.pk for each in task.layers.all()} for task in self.tasks}
+            return GoldStore(self.counts, self.importer, layers)
+        if mode == Mode.ANNOTATOR:
+            name = f"{self.options.annotator} {person}" if person and several else self.options.annotator
+            return WorkStore(self.counts, members.named(self.project, name), versions.current(self.project).version)
+        return SuggestionStore(self.counts) if mode == Mode.SUGGESTIONS else ItemStore(self.counts)
+
+    def read(self, source: Source) -> Iterator[int]:
+        """Import one file, giving the number of bytes read after each batch."""
+        report, store = self.report, self._store(source.annotator)
+        binding = Binding(self.schemes, self.options.columns, as_answers=self.as_answers)
+        source.expected = binding.expected()
+        if source.annotator not in self.matchers:
+            self.matchers[source.annotator] = Matcher(
+                self.project, by_document=bool(self.document_shapes), as_answers=self.as_answers
+            )
+        # A file is counted once, however many people's work it holds.
+        counted = not source.annotator or source.annotator == formats.annotators(source)[0]
         texts: TextStore | None = None
-        before = report.sentences
+        empty = True
         try:
             for batch in _batches(formats.read(source)):
                 binding.apply(batch)
-                self._count(batch)
-                known, new = matcher.split(batch)
-                if new and self.store:
-                    texts = texts or TextStore(self._origin(path, name))
-                self._take(known, new, binding, texts)
+                known, new = self.matchers[source.annotator].split(batch)
+                if new and store:
+                    texts = texts or TextStore(self._origin(source))
+                self._take(known, new, binding, texts, store, source)
+                if counted:
+                    self._count(batch, new)
+                empty = False
                 yield source.bytes_read
-            if report.sentences > before:
-                binding.check()
+            if empty:
+                report.notes.append(_("%(file)s holds no text.") % {"file": source.name})
             else:
-                report.notes.append(_("%(file)s holds no text.") % {"file": name})
+                binding.check()
         except InputError as error:
-            error.file = name
+            error.file = source.name
             raise
         if texts:
             self.carried |= binding.stored()
-        report.formats = list(dict.fromkeys([*report.formats, source.format]))
         report.found |= binding.found
         report.columns |= binding.bound
+        report.unread = list(dict.fromkeys([*report.unread, *binding.unread()]))
 
-    def _origin(self, path: Path, name: str) -> models.Origin:
-        with path.open("rb") as file:
+    def _origin(self, source: Source) -> models.Origin:
+        with source.path.open("rb") as file:
             sha256 = hashlib.file_digest(file, "sha256").hexdigest()
         options = self.options
         return self.project.origins.create(
-            file=name, sha256=sha256, address=options.address, version=options.version, licence=options.licence
+            file=source.name, sha256=sha256, address=options.address, version=options.version, licence=options.licence
         )
 
-    def _count(self, batch: list[Document]) -> None:
+    def _count(self, batch: list[Document], new: list[Document]) -> None:
         sentences = [sentence for document in batch for sentence in document.sentences]
         self.report.sentences += len(sentences)
         self.report.words += sum(len(sentence.words.forms) for sentence in sentences)
+        self.report.added += sum(len(document.sentences) for document in new)
 
-    def _take(self, known: list[Known], new: list[Document], binding: Binding, texts: TextStore | None) -> None:
+    def _take(
+        self,
+        known: list[Known],
+        new: list[Document],
+        binding: Binding,
+        texts: TextStore | None,
+        store: ItemStore | None,
+        source: Source,
+    ) -> None:
         count = sum(len(document.sentences) for document in new)
-        owners, keys = texts.add(new, self.position + 1) if texts else (repeat(0), range(count))
-        as_answers = self.options.mode != Mode.TEXT
-        for task, all_schemes in self.tasks.items():
-            schemes = [scheme for scheme in all_schemes if scheme.name in binding.bound]
+        owners, keys = texts.add(new, self.position + STEP) if texts else (repeat(0), range(count))
+        for task, schemes in self.tasks.items():
+            bound = [scheme for scheme in schemes if scheme.name in binding.bound]
+            # In a treebank, an empty column beside filled ones is what the file says of it.
+            blanks = (
+                schemes
+                if source.format in ("conllu", "conllx")
+                else [each for each in schemes if each in bound or "optional" in each.options]
+            )
             fresh, index = [], 0
             for owner, document in zip(owners, new, strict=False):
                 whole = items.is_whole_document(task, document.boundary)
-                for at, text in enumerate(entries.texts(task, document, schemes if as_answers else []), index):
+                for at, text in enumerate(entries.texts(task, document, bound if self.as_answers else []), index):
                     ids = (None, owner) if whole else (keys[at], None)
-                    fresh.append(Entry(self.position + 1 + at, self._answer(text, schemes), *ids))
+                    fresh.append(
+                        Entry(self.position + STEP * (1 + at), self._answer(text, bound, blanks, source), *ids)
+                    )
                 index += len(document.sentences)
             matched = [
-                Entry(position, self._answer(text, schemes))
-                for each in (known if schemes and as_answers else [])
-                for position, text in entries.known_texts(task, each, schemes)
+                Entry(position, self._answer(text, bound, blanks, source))
+                for each in (known if bound and self.as_answers else [])
+                for position, text in entries.known_texts(task, each, bound)
             ]
-            if self.store:
-                self.store.add(task, fresh, matched)
-        self.report.added += count
-        self.position += count if self.store else 0
+            if store:
+                store.add(task, fresh, matched)
+        self.position += STEP * count
 
-    def _answer(self, text: Passage, schemes: list[Scheme]) -> dict[str, Any]:
+    def _answer(self, text: Passage, bound: list[Scheme], blanks: list[Scheme], source: Source) -> dict[str, Any]:
         try:
-            answer = entries.answer(text, schemes)
+            answer = entries.answer(text, bound, blanks)
         except InputError:
-            if self.options.mode != Mode.TEXT:
+            if self.as_answers:
                 raise
             answer = {}  # hidden annotations are carried as they are, whether or not they fit
         self.report.annotated += bool(answer)
+        for scheme in blanks if answer and self.as_answers else ():
+            for what in scheme.kind.irregular(answer[scheme.name], text) if scheme.name in answer else ():
+                seen = self.report.irregular.setdefault(f"{scheme.name}: {_(what)}", [0])
+                seen[0] += 1
+                seen += [f"{source.name}:{text.line}"] * (len(seen) <= SAMPLE)
         if len(self.report.sample) < SAMPLE:
-            self.report.sample.append(_sample(text, answer, schemes))
+            self.report.sample.append(entries.sample(text, answer, bound))
         return answer
 
     def finish(self) -> None:
@@ -222,35 +290,19 @@ class _Import:
         report = self.report
         for task, schemes in self.tasks.items():
             for layer, scheme in zip(task.layers.all(), schemes, strict=True):
+                report.respelled |= scheme.respelled
                 if added := scheme.labels[len(layer.labels) :]:
                     report.new_labels[layer.name] = added
-                    layer.labels = labels.tidy([*layer.labels, *({"name": name} for name in added)])
+                    layer.labels = labels.tidy([*layer.labels, *({"name": name} for name in added)], scheme.kind)
                 if allowed := sorted(scheme.options.difference(layer.options)):
                     report.new_options[layer.name] = [_(scheme.kind.options[option]) for option in allowed]
                     layer.options += allowed
-                if self.store and (added or allowed):
+                if not self.preview and (added or allowed):
                     layer.save()
-        if self.store:
-            counts: Counter[str] = self.store.counts
-            report.stored, report.unchanged, report.replaced = counts["stored"], counts["unchanged"], counts["replaced"]
+        report.stored, report.unchanged, report.replaced = (
+            self.counts[name] for name in ("stored", "unchanged", "replaced")
+        )
+        if not self.preview:
             Project.objects.filter(pk=self.project.pk).update(carried=list(self.carried.items()))
             if report.sentences >= BATCH:
                 refresh_statistics(models.Document, models.Sentence, Item, Assignment, Annotation, Gold)
-
-
-def _sample(text: Passage, answer: dict[str, Any], schemes: list[Scheme]) -> list[dict[str, Any]]:
-    """An item's first words, each with the labels that start at it. Labels of the whole item come last."""
-    words = text.words
-    shown: list[dict[str, Any]] = [{"form": form, "labels": []} for form in words.forms[:40]]
-    whole: dict[str, Any] = {"form": "…" if len(words.forms) > 40 else "", "labels": []}
-    for scheme in (each for each in schemes if each.name in answer):
-        for position, label in scheme.kind.claims(answer[scheme.name]).items():
-            extent = scheme.kind.extent(position, text)
-            under = [
-                word
-                for word, start, end in zip(shown, words.starts, words.ends, strict=False)
-                if extent and start < extent[1] and extent[0] < end
-            ]
-            for word in under if extent else [whole]:
-                word["labels"].append(label)
-    return [*shown, whole]

@@ -1,12 +1,14 @@
-"""Finds a file's texts among those that the project already has."""
+"""Finds a file's texts among those that the project already has. `docs/leading.md` states the rules."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
+from django.db.models import Max
+
 from hakam_corpus.document import Boundary, Document, Passage
+from hakam_projects.database import chunks
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Project
 
@@ -29,16 +31,26 @@ class _Candidate(NamedTuple):
     boundary: str = ""
 
 
-class Matcher:
-    """For one file. Each stored text is matched once, so that repeats within the file stay separate."""
+class _Wanted(NamedTuple):
+    key: int | None
+    name: str
+    document_name: str = ""
 
-    def __init__(self, project: Project, last_position: int, *, by_document: bool) -> None:
-        self._sentences = project.sentences.filter(position__lte=last_position)
+
+Candidates = dict[int | None, list[_Candidate]]
+
+
+class Matcher:
+    """Matches against what the project had when it was made, each text once, so that repeats stay separate."""
+
+    def __init__(self, project: Project, *, by_document: bool, as_answers: bool) -> None:
+        last = project.sentences.aggregate(last=Max("position", default=0))["last"]
+        self._sentences = project.sentences.filter(position__lte=last)
         self._documents = project.documents.filter(
-            id__lte=project.documents.order_by("-id").values_list("id", flat=True).first() or 0
+            id__lte=project.documents.aggregate(last=Max("id", default=0))["last"]
         )
-        self._anything = last_position > 0
-        self._by_document = by_document
+        self._anything = last > 0
+        self._by_document, self._as_answers = by_document, as_answers
         self._used_positions: set[int] = set()
         self._used_documents: set[int] = set()
 
@@ -46,93 +58,116 @@ class Matcher:
         """What the project has, and what is new to it."""
         if not self._anything:
             return [], batch
-        wholes = self._whole_documents(batch)
+        known, rest = self._whole_documents(batch, lambda document: document.boundary is not Boundary.NONE)
+        pairs, rest = self._single_sentences(rest)
+        passages = corpus.sentence_passages(found.id for found, _given in pairs)
+        known += [Known(Document([passages[found.id]]), [found.position], given) for found, given in pairs]
+        # What one file calls a sentence, another may have had as a row of several.
+        more, rest = self._whole_documents(rest, lambda document: document.boundary is Boundary.NONE)
+        return known + more, rest
+
+    def _whole_documents(
+        self, batch: list[Document], tried: Callable[[Document], bool]
+    ) -> tuple[list[Known], list[Document]]:
+        wanted = [_Wanted(corpus.fingerprint(each.text) if tried(each) else None, each.name) for each in batch]
+        candidates: Candidates = defaultdict(list)
+        stored = self._documents.filter(fingerprint__in={each.key for each in wanted if each.key is not None}).order_by(
+            "id"
+        )
+        for key, number, name in stored.values_list("fingerprint", "id", "name"):
+            if number not in self._used_documents:
+                candidates[key].append(_Candidate(number, name))
+        found = _pick(wanted, candidates)
+        texts = corpus.documents([each.id for each in found if each])
         known, rest = [], []
-        stored = corpus.documents(each.id for each in wholes if each)
-        for document, whole in zip(batch, wholes, strict=True):
-            if whole and self._used_positions.isdisjoint(stored[whole.id][1]):
-                known.append(Known(*stored[whole.id], document))
-                self._used_positions.update(stored[whole.id][1])
+        for document, whole in zip(batch, found, strict=True):
+            if whole and self._used_positions.isdisjoint(texts[whole.id][1]):
+                known.append(Known(*texts[whole.id], document))
+                self._used_positions.update(texts[whole.id][1])
+                self._used_documents.add(whole.id)
             else:
                 rest.append(document)
-        pairs, new = self._single_sentences(rest)
-        passages = corpus.sentence_passages(found.id for found, _given in pairs)
-        return known + [Known(Document([passages[found.id]]), [found.position], given) for found, given in pairs], new
-
-    def _whole_documents(self, batch: list[Document]) -> list[_Candidate | None]:
-        keys = [None if each.boundary is Boundary.NONE else corpus.fingerprint(each.text) for each in batch]
-        candidates = defaultdict(list)
-        stored = self._documents.filter(fingerprint__in={key for key in keys if key is not None}).order_by("id")
-        for key, document, name in stored.values_list("fingerprint", "id", "name"):
-            if document not in self._used_documents:
-                candidates[key].append(_Candidate(document, name))
-        found = _pick(keys, [each.name for each in batch], candidates)
-        self._used_documents.update(each.id for each in found if each)
-        return found
+        return known, rest
 
     def _single_sentences(self, batch: list[Document]) -> tuple[list[tuple[_Candidate, Document]], list[Document]]:
-        sentences = [sentence for document in batch for sentence in document.sentences]
-        keys = [corpus.fingerprint(sentence.text) for sentence in sentences]
-        picked = iter(_pick(keys, [sentence.name for sentence in sentences], self._candidates(keys)))
+        wanted = [
+            _Wanted(corpus.fingerprint(sentence.text), sentence.name, document.name)
+            for document in batch
+            for sentence in document.sentences
+        ]
+        picked = iter(_pick(wanted, self._candidates({each.key or 0 for each in wanted})))
         pairs, new = [], []
         for document in batch:
-            found = self._accepted(document, [next(picked) for _sentence in document.sentences])
+            found = [next(picked) for _sentence in document.sentences]
+            found = self._accepted(document, found) if document.boundary is not Boundary.NONE and any(found) else found
             fields = document.fields if len(found) == 1 else {}
-            pairs += [
-                (each, Document([sentence], fields=fields))
-                for each, sentence in zip(found, document.sentences, strict=True)
-                if each
-            ]
+            both = list(zip(found, document.sentences, strict=True))
+            pairs += [(each, Document([sentence], fields=fields)) for each, sentence in both if each]
             self._used_positions.update(each.position for each in found if each)
-            if unknown := [sentence for each, sentence in zip(found, document.sentences, strict=True) if not each]:
+            if unknown := [sentence for each, sentence in both if not each]:
                 new.append(document if len(unknown) == len(found) else _remainder(document, unknown))
         return pairs, new
 
-    def _candidates(self, keys: list[int]) -> dict[int, list[_Candidate]]:
+    def _candidates(self, keys: set[int]) -> Candidates:
         columns = ("fingerprint", "id", "name", "position", "document", "document__name", "document__boundary")
-        distinct = list(set(keys))
-        parts = (
-            self._sentences.filter(fingerprint__in=distinct[at : at + 5000]) for at in range(0, len(distinct), 5000)
-        )
-        candidates = defaultdict(list)
-        for key, *row in sorted(chain(*(part.values_list(*columns) for part in parts)), key=lambda row: row[3]):
+        rows = [
+            row for part in chunks(keys) for row in self._sentences.filter(fingerprint__in=part).values_list(*columns)
+        ]
+        candidates: Candidates = defaultdict(list)
+        for key, *row in sorted(rows, key=lambda row: row[3]):
             candidate = _Candidate(*row)
             # Where documents are annotated whole, a sentence inside one is not an item that a file could mean.
-            if candidate.position not in self._used_positions and not (
-                self._by_document and candidate.boundary != Boundary.NONE
-            ):
+            inside = self._by_document and candidate.boundary != Boundary.NONE
+            if not inside and candidate.position not in self._used_positions:
                 candidates[key].append(candidate)
         return candidates
 
     def _accepted(self, document: Document, found: list[_Candidate | None]) -> list[_Candidate | None]:
-        """A new document keeps a sentence that also occurs elsewhere. Only one that has grown is matched in part."""
-        if all(found) and (
-            len(found) == 1 or not (document.fields and document.boundary is Boundary.ROW and self._by_document)
-        ):
-            return found
-        grown = document.boundary is Boundary.MARKED and document.name
-        return [each if each and grown and each.document_name == document.name else None for each in found]
+        """A row or document that the project lacks stays whole, even if its sentences occur elsewhere."""
+        hits = [each for each in found if each]
+        nothing: list[_Candidate | None] = [None] * len(found)
+        if len({each.document for each in hits}) > 1 or (self._by_document and len(found) > 1):
+            return (
+                found
+                if all(found) and not self._by_document and all(each.boundary != Boundary.ROW for each in hits)
+                else nothing
+            )
+        same_name = bool(document.name) and hits[0].document_name == document.name
+        if hits[0].boundary == Boundary.ROW and not same_name and (document.name or not self._as_answers):
+            return nothing
+        # Another copy of a document, with a slip in it, is still that document. So is one that has grown at its end.
+        copy = self._as_answers and document.boundary is Boundary.MARKED and 2 * len(hits) >= len(found)
+        grown = (
+            same_name
+            and all(found[: len(hits)])
+            and self._sentences.filter(document=hits[0].document).count() == len(hits)
+        )
+        return found if all(found) or copy or grown else nothing
 
 
-def _pick(
-    keys: Sequence[int | None], names: Sequence[str], candidates: dict[int, list[_Candidate]]
-) -> list[_Candidate | None]:
-    """By source id and text, and then by text and occurrence."""
-    by_name = defaultdict(list)
-    for key, alike in candidates.items():
-        alike.reverse()
-        for candidate in alike:
-            by_name[key, candidate.name].append(candidate)
-    found = [
-        by_name[key, name].pop() if name and key is not None and by_name.get((key, name)) else None
-        for key, name in zip(keys, names, strict=True)
+def _pick(wanted: Sequence[_Wanted], candidates: Candidates) -> list[_Candidate | None]:
+    """By source id and text, then by document and text, then by text and occurrence."""
+    found: list[_Candidate | None] = [None] * len(wanted)
+    if not candidates:
+        return found
+    # Where most texts are known, these are the same texts under other ids. Otherwise a shared text is chance.
+    renumbered = 2 * sum(each.key in candidates for each in wanted) > len(wanted)
+    tests: list[tuple[Callable[[_Wanted], str | None], Callable[[_Candidate], str]]] = [
+        (lambda each: each.name or None, lambda each: each.name),
+        (lambda each: each.document_name or None, lambda each: each.document_name),
+        (lambda each: "" if each.name else None, lambda each: each.name),  # stored without an id
+        (lambda each: "" if renumbered or not each.name else None, lambda each: ""),
     ]
-    taken = set(filter(None, found))
-    for index, wanted in enumerate(keys):
-        alike = candidates.get(wanted, []) if wanted is not None else []
-        while alike and not found[index]:
-            candidate = alike.pop()
-            found[index] = None if candidate in taken else candidate
+    taken: set[_Candidate] = set()
+    for asks, has in tests:
+        index: dict[tuple[int | None, str | None], list[_Candidate]] = defaultdict(list)
+        for key, alike in candidates.items():
+            for candidate in (each for each in reversed(alike) if each not in taken):
+                index[key, has(candidate)].append(candidate)
+        for at, each in enumerate(wanted):
+            if not found[at] and (fitting := index.get((each.key, asks(each)))):
+                found[at] = fitting.pop()
+        taken.update(filter(None, found))
     return found
 
 

@@ -3,19 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count, zip_longest
 
 from django.db.models import F
 
 from hakam_corpus.document import Boundary, Document
+from hakam_corpus.spelling import match_key
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.annotation.answers import Answer
-from hakam_projects.annotation.models import Annotation, Assignment, Item
-from hakam_projects.database import insert, pack, reserve_ids
+from hakam_projects.annotation.models import Annotation, Assignment, Item, Suggestion
+from hakam_projects.database import chunks, insert, pack, reserve_ids
 from hakam_projects.projects import models
 from hakam_projects.projects.corpus import fingerprint
-from hakam_projects.projects.models import Member, Origin, Task
+from hakam_projects.projects.models import STEP, Member, Origin, Task
 
 
 @dataclass(slots=True)
@@ -37,7 +39,7 @@ class TextStore:
 
     def add(self, documents: Sequence[Document], position: int) -> tuple[list[int], Sequence[int]]:
         """Store the documents with their sentences from `position` on, and return the ids of both."""
-        same = {"project_id": self._origin.project_id}
+        same, language = {"project_id": self._origin.project_id}, self._origin.project.language
         if self._loose is None and any(each.boundary is Boundary.NONE for each in documents):
             self._loose = models.Document.objects.create(
                 **same, origin=self._origin, boundary=Boundary.NONE, fingerprint=0
@@ -46,9 +48,17 @@ class TextStore:
         reserved = reserve_ids(models.Document, len(bounded))
         insert(
             models.Document,
-            ["id", "name", "boundary", "fingerprint", "fields", "after"],
+            ["id", "name", "boundary", "fingerprint", "fields", "after", "last_word_id"],
             (
-                (key, each.name, each.boundary.value, fingerprint(each.text), pack(each.fields), each.after)
+                (
+                    key,
+                    each.name,
+                    each.boundary.value,
+                    fingerprint(each.text),
+                    pack(each.fields),
+                    each.after,
+                    each.sentences[-1].words.ids[-1],
+                )
                 for key, each in zip(reserved, bounded, strict=True)
             ),
             **same,
@@ -62,7 +72,19 @@ class TextStore:
         keys = reserve_ids(models.Sentence, len(sentences))
         insert(
             models.Sentence,
-            ["id", "position", "document_id", "name", "text", "before", "start", "words", "markup", "fingerprint"],
+            [
+                "id",
+                "position",
+                "document_id",
+                "name",
+                "text",
+                "before",
+                "start",
+                "words",
+                "markup",
+                "fingerprint",
+                "key",
+            ],
             (
                 (
                     key,
@@ -75,8 +97,9 @@ class TextStore:
                     pack(each.words),
                     pack(each.markup),
                     fingerprint(each.text),
+                    match_key(each.text, language),
                 )
-                for at, (key, (owner, each)) in enumerate(zip(keys, sentences, strict=True), position)
+                for at, key, (owner, each) in zip(count(position, STEP), keys, sentences, strict=False)
             ),
             **same,
         )
@@ -86,10 +109,14 @@ class TextStore:
 class ItemStore:
     """Makes items of new text and leaves its annotations hidden. Subclasses keep them as gold or as someone's work."""
 
-    def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
+    def __init__(self, counts: Counter[str]) -> None:
+        self.counts = counts
 
     def add(self, task: Task, new: list[Entry], known: list[Entry]) -> None:
+        for some_new, some_known in zip_longest(chunks(new, 4000), chunks(known, 4000)):
+            self._add(task, some_new or [], some_known or [])
+
+    def _add(self, task: Task, new: list[Entry], known: list[Entry]) -> None:
         keys = reserve_ids(Item, len(new))
         insert(
             Item,
@@ -117,9 +144,20 @@ class ItemStore:
         pass
 
 
+class SuggestionStore(ItemStore):
+    def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
+        stored = Suggestion.objects.filter(item__in=known)
+        before = dict(stored.values_list("item", "answer"))
+        stored.delete()
+        given = new | {key: before.get(key, {}) | answer for key, answer in known.items()}
+        insert(Suggestion, ["item_id", "answer"], ((key, pack(answer)) for key, answer in given.items()))
+        same = sum(given[key] == answer for key, answer in before.items())
+        self.counts.update(stored=len(given) - same, unchanged=same, replaced=len(before) - same)
+
+
 class GoldStore(ItemStore):
-    def __init__(self, importer: Member | None, layers: dict[int, dict[str, int]]) -> None:
-        super().__init__()
+    def __init__(self, counts: Counter[str], importer: Member | None, layers: dict[int, dict[str, int]]) -> None:
+        super().__init__(counts)
         self._importer = importer
         self._layers = layers  # by task: name -> id
 
@@ -135,7 +173,11 @@ class GoldStore(ItemStore):
         for key, found in consensus.evidence(list(known)).items():
             standing = {layer: ruling for layer, ruling in found.rulings.items() if ruling.current}
             imported = {layer: ruling.value for layer, ruling in standing.items() if ruling.how == Gold.How.IMPORTED}
-            given = {layers[name]: value for name, value in known[key].items() if imported.get(layers[name]) != value}
+            given = {
+                layers[name]: value
+                for name, value in known[key].items()
+                if layers[name] not in imported or imported[layers[name]] != value
+            }
             rows += [(key, layer, pack(value)) for layer, value in given.items()]
             withdrawn += [standing[layer].id for layer in given if layer in standing]
             changed += [key] * bool(given)
@@ -153,8 +195,8 @@ class GoldStore(ItemStore):
 class WorkStore(ItemStore):
     """Imported work takes a seat where one is free, and is kept even where none is."""
 
-    def __init__(self, annotator: Member, guideline_version: int) -> None:
-        super().__init__()
+    def __init__(self, counts: Counter[str], annotator: Member, guideline_version: int) -> None:
+        super().__init__(counts)
         self._annotator = annotator
         self._guideline_version = guideline_version
 

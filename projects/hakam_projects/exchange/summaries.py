@@ -16,11 +16,30 @@ def of_import(report: importing.Report, mode: str, *, preview: bool = False) -> 
             _("New: %(added)d. Already in the project: %(matched)d.") % {"added": report.added, "matched": matched}
         )
     if mode == importing.Mode.TEXT:
+        if report.annotators:
+            lines.append(
+                _("The work of %(names)s was not read. Import the file as annotators' work to keep it.")
+                % {"names": ", ".join(report.annotators)}
+            )
         if report.found and report.added:
             lines.append(_("Kept, but hidden from annotators: %(names)s.") % {"names": ", ".join(report.found)})
     else:
         columns = ", ".join(layer if layer == name else f"{layer} ← {name}" for layer, name in report.columns.items())
         lines.append(_("Annotated items: %(count)d (%(layers)s).") % {"count": report.annotated, "layers": columns})
+        if len(report.annotators) > 1:
+            lines.append(
+                _("Each of these people's work is kept apart: %(names)s.") % {"names": ", ".join(report.annotators)}
+            )
+        if report.unread:
+            lines.append(
+                _("These belong to no layer, and are only carried through: %(names)s.")
+                % {"names": ", ".join(report.unread)}
+            )
+        for what, (count, *places) in report.irregular.items():
+            lines.append(
+                _("Irregular, and kept as it is: %(what)s, in %(count)d (%(places)s).")
+                % {"what": what, "count": count, "places": ", ".join(places)}
+            )
         if not preview:
             lines.append(
                 _("Stored: %(stored)d, of which %(replaced)d replace an earlier value. Unchanged: %(unchanged)d.")
@@ -28,6 +47,9 @@ def of_import(report: importing.Report, mode: str, *, preview: bool = False) -> 
             )
     for layer, names in report.new_labels.items():
         lines.append(_("New labels for %(layer)s: %(names)s.") % {"layer": layer, "names": ", ".join(names)})
+    if report.respelled:
+        pairs = ", ".join(f"{given} → {label}" for given, label in report.respelled.items())
+        lines.append(_("Read as labels that differ only in letter case or spacing: %(names)s.") % {"names": pairs})
     for layer, options in report.new_options.items():
         lines.append(
             _("Turned on for %(layer)s, since the file needs it: %(names)s.")

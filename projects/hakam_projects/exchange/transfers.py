@@ -6,7 +6,7 @@ from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.http import FileResponse, Http404
@@ -21,8 +21,8 @@ from hakam_projects.exchange import exporting, importing, summaries
 from hakam_projects.exchange.models import Export, Import, Transfer
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
-from hakam_projects.projects.access import enter
-from hakam_projects.projects.models import Member, Project, Role
+from hakam_projects.projects.access import still_leads
+from hakam_projects.projects.models import Member, Project
 from hakam_projects.refusals import Conflict
 
 State = Transfer.State
@@ -55,14 +55,6 @@ def start(transfer: Import, member: Member, options: dict[str, Any], *, preview:
     return transfer
 
 
-def _lead(transfer: Transfer) -> Member:
-    """The person who asked must still be a lead when the job runs."""
-    try:
-        return enter(transfer.member.user, transfer.member.project.slug, Role.LEAD)
-    except Http404:
-        raise PermissionDenied(_("The person who asked for this has left the project.")) from None
-
-
 def _finish(transfer: Transfer, state: str, report: dict[str, Any], error: Exception | None = None) -> None:
     transfer.error = " ".join(error.messages) if isinstance(error, ValidationError) else str(error or "")
     transfer.state, transfer.report, transfer.finished_at = state, report, timezone.now()
@@ -74,7 +66,7 @@ def import_job(import_id: int, progress: Progress) -> None:
     if transfer is None:
         return
     member, options, preview = (
-        _lead(transfer),
+        still_leads(transfer.member),
         importing.Options(**transfer.options),
         transfer.state == State.PREVIEWING,
     )
@@ -103,11 +95,21 @@ def import_job(import_id: int, progress: Progress) -> None:
 
 @transaction.atomic
 def request_export(
-    member: Member, format: str, layers: Sequence[str] = (), annotator: str = "", allow_loss: bool = False
+    member: Member,
+    format: str,
+    layers: Sequence[str] = (),
+    annotator: str = "",
+    allow_loss: bool = False,
+    columns: dict[str, str] | None = None,
 ) -> Export:
-    chosen = exporting.chosen_layers(member.project, FORMATS[format], layers)
+    chosen = exporting.chosen_layers(member.project, FORMATS[format], layers, columns or {})
     discard(member.project, older_than=KEEP_FILES)
-    options = {"format": format, "layers": [layer.name for layer in chosen], "allow_loss": allow_loss}
+    options = {
+        "format": format,
+        "layers": [layer.name for layer in chosen],
+        "allow_loss": allow_loss,
+        "columns": columns or {},
+    }
     transfer = Export.objects.create(
         member=member, options=options, work_of=exporting.annotator(member.project, annotator)
     )
@@ -123,7 +125,11 @@ def export_job(export_id: int, progress: Progress) -> None:
     transfer.folder.mkdir(parents=True, exist_ok=True)
     try:
         report = exporting.run(
-            _lead(transfer).project, transfer.path, work_of=transfer.work_of, progress=progress, **transfer.options
+            still_leads(transfer.member).project,
+            transfer.path,
+            work_of=transfer.work_of,
+            progress=progress,
+            **transfer.options,
         )
     except LossError as error:
         _finish(transfer, State.FAILED, _listed(error.losses), error)

@@ -11,7 +11,7 @@ from hakam_projects.exchange.models import Export, Import
 from hakam_projects.projects.access import page
 from hakam_projects.projects.models import Member, Role
 from hakam_projects.quality import progress
-from hakam_projects.refusals import Conflict
+from hakam_projects.refusals import Conflict, refusals_on
 
 RECENT = 10
 
@@ -48,10 +48,8 @@ def import_detail(request: HttpRequest, member: Member, import_id: int) -> HttpR
 def exports(request: HttpRequest, member: Member) -> HttpResponse:
     form = ExportForm(member.project, request.POST or None)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             return redirect("export", member.project.slug, transfers.request_export(member, **form.cleaned_data).pk)
-        except ValidationError as error:
-            form.add_error(None, error)
     recent = (
         Export.objects.filter(member__project=member.project).select_related("job", "work_of").order_by("-id")[:RECENT]
     )
@@ -64,11 +62,14 @@ def exports(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page(Role.LEAD)
 def export_detail(request: HttpRequest, member: Member, export_id: int) -> HttpResponse:
-    return render(
-        request,
-        "exchange/export.html",
-        {"transfer": get_object_or_404(Export, pk=export_id, member__project=member.project)},
-    )
+    transfer = get_object_or_404(Export, pk=export_id, member__project=member.project)
+    if "allow_loss" in request.POST:
+        whose = transfer.work_of.name if transfer.work_of else ""
+        with suppress(ValidationError):  # the layers have changed since, and the form will say how
+            again = transfers.request_export(member, **transfer.options | {"allow_loss": True, "annotator": whose})
+            return redirect("export", member.project.slug, again.pk)
+        return redirect("exports", member.project.slug)
+    return render(request, "exchange/export.html", {"transfer": transfer})
 
 
 @page(Role.LEAD)

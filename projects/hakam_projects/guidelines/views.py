@@ -15,7 +15,11 @@ GuidelineForm = modelform_factory(Guideline, fields=["text"])
 @page(None)
 def read(request: HttpRequest, member: Member) -> HttpResponse:
     guideline = versions.current(member.project)
-    context = {"guideline": guideline, "html": versions.as_html(guideline.text), "layers": member.project.layers.all()}
+    context = {
+        "guideline": guideline,
+        "html": versions.as_html(guideline.text),
+        "layers": [layer for layer in member.project.layers.all() if layer.labels],
+    }
     return render(request, "guidelines/read.html", context)
 
 

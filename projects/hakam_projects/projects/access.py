@@ -48,6 +48,14 @@ def enter(user: Caller, slug: str, role: Role | None = None) -> Member:
     return member
 
 
+def still_leads(member: Member) -> Member:
+    """For a job: the person who asked for it must be a lead when it runs, too."""
+    try:
+        return enter(member.user, member.project.slug, Role.LEAD)
+    except Http404:
+        raise PermissionDenied(_("The person who asked for this has left the project.")) from None
+
+
 def visible_projects(user: User) -> QuerySet[Project]:
     projects = Project.objects.filter(deleted=False).order_by("archived", "-id")
     if user.is_superuser:

@@ -4,10 +4,15 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from itertools import groupby
 
+from django.db.models import Q
+
 from hakam_corpus import document as model
 from hakam_corpus.document import Passage, without_spaces
-from hakam_projects.database import query
+from hakam_corpus.spelling import match_key
+from hakam_projects.database import chunks, query
 from hakam_projects.projects.models import Project, Sentence, WordsField
+
+PAGE = 50
 
 
 def fingerprint(text: str) -> int:
@@ -22,10 +27,19 @@ def lock(project: Project) -> None:
 
 def sentence_passages(ids: Iterable[int]) -> dict[int, Passage]:
     """Text and words alone, with nothing of what the file said about them."""
-    keys = list(ids)
-    marks = ", ".join(["%s"] * len(keys)) or "NULL"
-    rows = query(f"SELECT id, text, words, name FROM projects_sentence WHERE id IN ({marks})", keys)
-    return {key: Passage(text, WordsField.decoder.decode(words), name=name) for key, text, words, name in rows}
+    found = {}
+    for keys in chunks(ids):
+        sql = f"SELECT id, text, words, name, edition FROM projects_sentence WHERE id IN ({', '.join(['%s'] * len(keys))})"
+        for key, text, words, name, edition in query(sql, keys):
+            found[key] = Passage(text, WordsField.decoder.decode(words), name=name, edition=edition)
+    return found
+
+
+def search(project: Project, words: str, after: int = 0) -> list[Sentence]:
+    """Text that was imported before the project had its language has keys without that language's rules."""
+    alike = Q(key__contains=match_key(words, project.language)) | Q(key__contains=match_key(words))
+    found = project.sentences.filter(alike, position__gt=after).defer("markup")
+    return list(found.order_by("position")[:PAGE])
 
 
 def documents(ids: Iterable[int]) -> dict[int, tuple[model.Document, list[int]]]:
@@ -43,11 +57,12 @@ def documents(ids: Iterable[int]) -> dict[int, tuple[model.Document, list[int]]]
             "words",
             "before",
             "start",
+            "edition",
         )
     )
     found = {}
     for (key, name, after, boundary), group in groupby(rows, lambda row: row[:4]):
-        sentences = {row[4]: Passage(row[5], row[6], before=row[7], start=row[8]) for row in group}
+        sentences = {row[4]: Passage(row[5], row[6], before=row[7], start=row[8], edition=row[9]) for row in group}
         found[key] = (
             model.Document(list(sentences.values()), model.Boundary(boundary), name, after=after),
             list(sentences),

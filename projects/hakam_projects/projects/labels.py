@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from hakam_corpus.document import BLANK
-from hakam_corpus.kinds.base import LONGEST_LABEL, MOST_LABELS
+from hakam_corpus.kinds.base import LONGEST_LABEL, MOST_LABELS, Kind
 
 # Keys are physical positions, named after a US keyboard. 0 means "nothing here".
 KEYS = "abcdefghijklmnopqrstuvwxyz123456789.,;"
@@ -20,11 +20,12 @@ LONGEST_DESCRIPTION = 1000
 Label = dict[str, str]
 
 
-def tidy(labels: list[dict[str, Any]]) -> list[Label]:
+def tidy(labels: list[dict[str, Any]], kind: Kind) -> list[Label]:
     """Checked labels. One that names no colour gets one, and one that names no key gets a free one."""
     if len(labels) > MOST_LABELS:
         raise ValidationError({"labels": _("A layer holds at most %(most)d labels.") % {"most": MOST_LABELS}})
-    free = [key for key in KEYS if key not in {(label.get("key") or "").lower() for label in labels}]
+    taken = {(label.get("key") or "").lower() for label in labels}
+    free = [key for key in KEYS if kind.keyed and key not in taken]
     result: list[Label] = []
     for index, given in enumerate(labels):
         name = " ".join(given.get("name", "").split())

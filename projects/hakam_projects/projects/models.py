@@ -8,10 +8,15 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from hakam_corpus.document import Boundary, Markup, Words
+from hakam_corpus.formats.records import RESERVED
 from hakam_corpus.kinds import KINDS, Scheme
 from hakam_projects.database import PackedField
 
 MOST_OVERLAP = 50
+STEP = 2**20  # between the positions of imported sentences, which leaves room for splitting them
+
+# What files call the text and its structure, and so no layer can be called.
+RESERVED_NAMES = (*RESERVED, "sent_id", "newdoc", "newpar", "head", "deprel", "deps", "misc")
 
 plain_name = RegexValidator(
     r"\A\w(?:[\w '’-]*\w)?\Z", _("Use letters, digits, spaces and hyphens, and begin and end with a letter or digit.")
@@ -95,6 +100,10 @@ class Task(models.Model):
         SENTENCE = "sentence", _("A sentence")
         DOCUMENT = "document", _("A whole row, line or document")
 
+    class Suggestions(models.TextChoices):
+        IMPORTED = "imported", _("From a file imported as suggestions")
+        FREQUENT = "frequent", _("Each word's most frequent analysis in the gold")
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="tasks")
     name = models.CharField(_("name"), max_length=60, validators=[plain_name])
     size = models.CharField(_("one item is"), max_length=10, choices=Size, default=Size.SENTENCE)
@@ -106,6 +115,14 @@ class Task(models.Model):
     )
     restricted = models.BooleanField(_("Only the annotators ticked below"), default=False)
     annotators = models.ManyToManyField(Member, blank=True, related_name="tasks", verbose_name=_("annotators"))
+    suggestions = models.CharField(
+        _("suggestions"),
+        max_length=10,
+        choices=Suggestions,
+        blank=True,
+        help_text=_("Agreement is then also shown for the answers given without them."),
+    )
+    shows = PackedField(default=list, blank=True)  # the ids of other tasks' layers, whose gold annotators may read
     synced = models.BooleanField(default=False)  # its items cover the corpus and have its overlap
 
     class Meta:
@@ -132,6 +149,7 @@ class Layer(models.Model):
     kind = models.CharField(_("kind"), max_length=20, choices=kind_choices)
     labels = PackedField(default=list, blank=True)  # {name, description, colour, key}, in the order shown
     options = PackedField(default=list, blank=True)  # those of the kind's options that are on
+    former_names = PackedField(default=list, blank=True)  # under which files' hidden annotations may be stored
 
     class Meta:
         ordering = ["id"]
@@ -150,6 +168,7 @@ class Document(models.Model):
     fingerprint = models.BigIntegerField()
     fields = PackedField(default=dict)
     after = models.TextField(blank=True)
+    last_word_id = models.PositiveIntegerField(default=0)
     origin = models.ForeignKey("Origin", models.CASCADE, related_name="documents")
 
     class Meta:
@@ -181,11 +200,13 @@ class Sentence(models.Model):
         Project, models.DO_NOTHING, related_name="sentences", db_constraint=False, db_index=False
     )
     document = models.ForeignKey(Document, models.CASCADE, related_name="sentences")
-    position = models.PositiveIntegerField()  # in the corpus
+    position = models.PositiveBigIntegerField()  # in the corpus
+    edition = models.PositiveIntegerField(default=0)  # how often it has been mended
     name = models.TextField(blank=True)
     text = models.TextField()
     before = models.TextField(blank=True)
     start = models.PositiveIntegerField()
+    key = models.TextField()  # its match key, for searching
     words = WordsField()
     markup = MarkupField()  # what its file said; never shown to annotators
     fingerprint = models.BigIntegerField()

@@ -8,8 +8,9 @@ from django.utils.text import slugify
 from django.utils.translation import gettext
 from django.utils.translation import gettext_noop as _
 
+from hakam_corpus.kinds import KINDS
 from hakam_projects.accounts.models import User
-from hakam_projects.projects import labels, members
+from hakam_projects.projects import labels, members, universal
 from hakam_projects.projects.models import Project, Role, Task
 
 
@@ -17,7 +18,7 @@ from hakam_projects.projects.models import Project, Role, Task
 class LayerPreset:
     name: str
     kind: str
-    labels: list[tuple[str, str, str]]  # name, key, description
+    labels: list[tuple[str, str, str]] = field(default_factory=list)  # name, key, description
     options: list[str] = field(default_factory=list)
     colours: dict[str, str] = field(default_factory=dict)
 
@@ -26,8 +27,7 @@ class LayerPreset:
 class Preset:
     title: str
     summary: str
-    size: Task.Size
-    layers: list[LayerPreset]
+    tasks: list[tuple[str, Task.Size, list[LayerPreset]]]
 
 
 _SENTIMENT = [
@@ -41,44 +41,80 @@ _ENTITIES = [
     ("ORG", "o", _("Organisation")),
     ("MISC", "m", _("Any other name")),
 ]
-_UPOS = [
-    ("NOUN", "n", _("Noun")),
-    ("PROPN", "p", _("Proper noun")),
-    ("VERB", "v", _("Verb")),
-    ("AUX", "u", _("Auxiliary")),
-    ("ADJ", "j", _("Adjective")),
-    ("ADV", "r", _("Adverb")),
-    ("PRON", "o", _("Pronoun")),
-    ("DET", "d", _("Determiner")),
+_OWN_TAGS = [
+    ("N", "n", _("Noun")),
+    ("VB", "v", _("Verb")),
+    ("JJ", "j", _("Adjective")),
+    ("RB", "r", _("Adverb")),
+    ("P", "p", _("Pronoun")),
+    ("DT", "d", _("Determiner")),
     ("NUM", "m", _("Numeral")),
-    ("ADP", "a", _("Adposition")),
-    ("CCONJ", "c", _("Coordinating conjunction")),
-    ("SCONJ", "s", _("Subordinating conjunction")),
+    ("POST", "o", _("Postposition")),
+    ("CONJ", "c", _("Conjunction")),
     ("PART", "t", _("Particle")),
     ("INTJ", "i", _("Interjection")),
-    ("SYM", "y", _("Symbol")),
-    ("X", "x", _("Other")),
-    ("PUNCT", ".", _("Punctuation")),
+    (".", ".", _("Punctuation")),
+]
+_PHRASES = [
+    ("NP", "n", _("Noun phrase")),
+    ("VP", "v", _("Verb phrase")),
+    ("ADJP", "j", _("Adjective phrase")),
+    ("ADVP", "r", _("Adverb phrase")),
+    ("PP", "p", _("Adpositional phrase")),
+    ("O", "o", _("Outside any phrase")),
+]
+_SENTENCE, _DOCUMENT = Task.Size.SENTENCE, Task.Size.DOCUMENT
+_UPOS, _LEMMA = LayerPreset("upos", "tags", universal.TAGS), LayerPreset("lemma", "text")
+_NER = ("ner", _SENTENCE, [LayerPreset("entities", "spans", _ENTITIES, ["nested"])])
+_COREFERENCE = ("coreference", _DOCUMENT, [LayerPreset("coreference", "coreference")])
+_TREEBANK = [
+    _LEMMA,
+    _UPOS,
+    LayerPreset("xpos", "text", options=["optional"]),
+    LayerPreset("feats", "features", [(name, "", "") for name in universal.FEATURES], ["optional"]),
+    LayerPreset("dependencies", "dependencies", [(name, "", "") for name in universal.RELATIONS], ["subtypes"]),
 ]
 
 PRESETS = {
     "sentiment": Preset(
         _("Sentiment"),
         _("One label for each row, line or document: negative, neutral or positive."),
-        Task.Size.DOCUMENT,
-        [LayerPreset("sentiment", "label", _SENTIMENT, colours={"negative": "#d64545", "neutral": "#7d7d7d"})],
+        [
+            (
+                "sentiment",
+                _DOCUMENT,
+                [LayerPreset("sentiment", "label", _SENTIMENT, colours={"negative": "#d64545", "neutral": "#7d7d7d"})],
+            )
+        ],
     ),
     "ner": Preset(
-        _("Named entities"),
-        _("Mark people, places, organisations and other names in each sentence."),
-        Task.Size.SENTENCE,
-        [LayerPreset("entities", "spans", _ENTITIES, ["nested"])],
+        _("Named entities"), _("Mark people, places, organisations and other names in each sentence."), [_NER]
     ),
     "pos": Preset(
         _("Parts of speech"),
         _("Give each word one of the 17 Universal Dependencies tags."),
-        Task.Size.SENTENCE,
-        [LayerPreset("upos", "tags", _UPOS)],
+        [("pos", _SENTENCE, [_UPOS])],
+    ),
+    "treebank": Preset(
+        _("Treebank"),
+        _("Lemmas, tags, features and dependencies, as in Universal Dependencies."),
+        [("treebank", _SENTENCE, _TREEBANK)],
+    ),
+    "coreference": Preset(
+        _("Coreference"), _("Link the mentions of one thing through a whole document."), [_COREFERENCE]
+    ),
+    "corpus-extended": Preset(
+        _("Extended corpus"),
+        _("Three tasks on one text: your own tags with phrases and lemmas, then names, then chains of mentions."),
+        [
+            (
+                "words",
+                _SENTENCE,
+                [LayerPreset("pos", "tags", _OWN_TAGS), LayerPreset("phrase", "tags", _PHRASES), _LEMMA],
+            ),
+            _NER,
+            _COREFERENCE,
+        ],
     ),
 }
 
@@ -98,17 +134,22 @@ def create_project(template: str, *, lead: User | None, overlap: int = 2, **deta
     project.slug = project.slug or free_slug(project.name)
     project.full_clean()
     project.save()
-    task = Task(project=project, name=template, size=preset.size, overlap=overlap, synced=True)
-    task.full_clean()
-    task.save()
-    for layer in preset.layers:
-        given = [
-            {"name": name, "key": key, "description": gettext(description), "colour": layer.colours.get(name)}
-            for name, key, description in layer.labels
-        ]
-        task.layers.create(
-            project=project, name=layer.name, kind=layer.kind, labels=labels.tidy(given), options=layer.options
-        )
+    for name, size, layers in preset.tasks:
+        task = Task(project=project, name=name, size=size, overlap=overlap, synced=True)
+        task.full_clean()
+        task.save()
+        for layer in layers:
+            given = [
+                {
+                    "name": name,
+                    "key": key,
+                    "description": description and gettext(description),
+                    "colour": layer.colours.get(name),
+                }
+                for name, key, description in layer.labels
+            ]
+            tidied = labels.tidy(given, KINDS[layer.kind])
+            task.layers.create(project=project, name=layer.name, kind=layer.kind, labels=tidied, options=layer.options)
     if lead:
         members.set_roles(members.of(project, lead), {Role.LEAD})
     return project

@@ -21,6 +21,7 @@ class StatusSerializer(StoredSerializer):
     gold = serializers.IntegerField()
     disputed = serializers.IntegerField()
     skipped = serializers.IntegerField(help_text="Items without gold that someone skipped.")
+    review = serializers.IntegerField(help_text="Items to look at again after mending.")
     tasks = serializers.DictField(help_text="The same counts for each task, by name.")
 
 

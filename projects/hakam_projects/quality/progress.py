@@ -11,10 +11,10 @@ from hakam_projects.annotation import leases
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue, enqueue_rested
-from hakam_projects.projects.models import Project
+from hakam_projects.projects.models import Project, Task
 from hakam_projects.quality.models import Report
 
-COUNTS = ("items", "annotations", "gold", "disputed", "skipped")
+COUNTS = ("items", "annotations", "gold", "disputed", "skipped", "review")
 COUNTING = ("refresh", "progress")  # the jobs that lead to new counts
 MEASURING = (*COUNTING, "agreement")
 
@@ -48,6 +48,8 @@ def count(project: Project) -> Report:
     figures = {"counted_at": timezone.now(), "progress": _count(project)}
     report, _made = Report.objects.update_or_create(project=project, defaults=figures)
     enqueue_rested("agreement", project.pk)
+    if project.tasks.filter(suggestions=Task.Suggestions.FREQUENT).exists():
+        enqueue_rested("analyses", project.pk)
     return report
 
 
@@ -59,11 +61,12 @@ def _count(project: Project) -> dict[str, Any]:
             items=Count("id"),
             gold=Count("id", filter=Q(state=Item.State.GOLD)),
             disputed=Count("id", filter=Q(state=Item.State.DISPUTED)),
+            to_review=Count("id", filter=Q(review=True) & ~Q(state=Item.State.OPEN)),
             started=Count("id", filter=Q(state=Item.State.OPEN, version__gt=0)),
             free=Sum(F("free"), default=0),
         )
         assignments = Assignment.objects.filter(item__task=task)
-        counts["annotations"] = 0
+        counts["annotations"], counts["review"] = 0, counts.pop("to_review")
         for member, state, number in assignments.values_list("member", "state").annotate(Count("id")).order_by():
             people.setdefault(str(member), Counter())[state] += number
             counts["annotations"] += number * (state == Assignment.State.SUBMITTED)

@@ -11,6 +11,18 @@ from hakam_projects.projects.models import Layer
 TITLES = {
     "span_f1": _("Span F1, exact"),
     "span_f1_overlap": _("Span F1, overlapping"),
+    "relation_f1": _("Relation F1"),
+    "las": _("Labelled attachment (LAS)"),
+    "uas": _("Unlabelled attachment (UAS)"),
+    "label_agreement": _("Agreement on relations"),
+    "conll_f1": _("CoNLL F1"),
+    "mention_f1": _("Mention F1"),
+    "muc": _("MUC"),
+    "b_cubed": _("B-cubed"),
+    "ceaf_e": _("CEAF-e"),
+    "lea": _("LEA"),
+    "alpha_ordinal": _("Krippendorff's alpha, ordinal"),
+    "alpha_interval": _("Krippendorff's alpha, interval"),
     "observed_agreement": _("Observed agreement"),
     "cohen_kappa": _("Cohen's kappa"),
     "fleiss_kappa": _("Fleiss' kappa"),
@@ -21,14 +33,15 @@ REASONS = (
     gettext_noop("no shared items"),
     gettext_noop("only one category was used"),
     gettext_noop("it is defined for exactly two annotators"),
-    gettext_noop("nobody marked a span"),
+    gettext_noop("nobody marked anything"),
+    gettext_noop("nobody linked two mentions"),
 )
 
 
 def describe(layer: Layer, result: dict[str, Any] | None) -> dict[str, Any]:
     if not result or not result["items"]:
         return {"name": layer.name}
-    kind = KINDS[layer.kind]
+    kind, independent = KINDS[layer.kind], result["independent"]
     rows = {
         name: figure | {"name": name, "title": TITLES[name], "unit": gettext(kind.counted(name))}
         for name, figure in result["measures"].items()
@@ -37,5 +50,6 @@ def describe(layer: Layer, result: dict[str, Any] | None) -> dict[str, Any]:
         "name": layer.name,
         "rows": rows.values(),
         "headline": rows[result["headline"]],
-        "unit": rows["cohen_kappa"]["unit"],
+        "unit": gettext(kind.counted("cohen_kappa")),
+        "unassisted": independent and independent["measures"][result["headline"]],
     }

@@ -34,13 +34,25 @@ class ProjectForm(forms.ModelForm):
 
 
 class TaskForm(forms.ModelForm):
+    shows = forms.TypedMultipleChoiceField(
+        label=_("Show the gold of other tasks, read-only"),
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+
     class Meta:
         model = Task
-        fields = ["name", "overlap", "restricted", "annotators"]
+        fields = ["name", "overlap", "restricted", "annotators", "suggestions"]
         widgets = {"annotators": forms.CheckboxSelectMultiple}
 
     def __init__(self, data: Any, task: Task) -> None:
-        super().__init__(data, instance=task)
+        super().__init__(data, instance=task, initial={"shows": task.shows})
+        self.fields["suggestions"].choices = [("", _("None")), *Task.Suggestions.choices]  # type: ignore[attr-defined]
+        if others := list(task.project.layers.exclude(task=task).values_list("id", "name")):
+            self.fields["shows"].choices = others  # type: ignore[attr-defined]
+        else:
+            del self.fields["shows"]
         self.fields["annotators"].queryset = task.project.members.filter(annotator=True).order_by("name")  # type: ignore[attr-defined]
 
 
@@ -52,6 +64,8 @@ class LayerForm(forms.Form):
         super().__init__(data, initial={"name": layer.name, "options": layer.options})
         options = KINDS[layer.kind].options.items()
         self.fields["options"].choices = [(name, gettext(title)) for name, title in options]  # type: ignore[attr-defined]
+        if not options:
+            del self.fields["options"]
 
 
 class NewLayerForm(forms.Form):
@@ -63,8 +77,9 @@ class NewLayerForm(forms.Form):
     )
     labels = forms.CharField(
         label=_("Labels"),
+        required=False,
         widget=forms.Textarea({"rows": 5}),
-        help_text=_("One on each line. Keys and colours come next."),
+        help_text=_("One on each line, and in order for a scale. Texts and coreference need none."),
     )
     task: forms.ModelChoiceField = forms.ModelChoiceField(
         None,
@@ -99,4 +114,4 @@ def label_rows(data: Any, layer: Layer) -> forms.BaseFormSet:
         for index in range(len(layer.labels), len(layer.labels) + 3)
     ]
     rows = forms.formset_factory(LabelForm, extra=0, max_num=MOST_LABELS + len(spare))
-    return rows(data, initial=[*layer.labels, *spare], prefix="labels")
+    return rows(data, initial=[*layer.labels, *spare] if KINDS[layer.kind].labelled else [], prefix="labels")

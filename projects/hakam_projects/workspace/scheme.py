@@ -11,17 +11,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.formats.records import RESERVED
 from hakam_corpus.kinds import KINDS, Scheme
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.database import pack
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus, labels
-from hakam_projects.projects.models import Layer, Member, Project, Task
-
-# Names that files use for the text and its structure.
-_TAKEN = (*RESERVED, "sent_id", "newdoc", "newpar", "head", "deps", "misc")
+from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Task
 
 
 def save_task(project: Project, task: Task | None, annotators: Iterable[Member] | None = None, **changes: Any) -> Task:
@@ -35,6 +31,8 @@ def save_task(project: Project, task: Task | None, annotators: Iterable[Member] 
             setattr(task, name, value)
         if project.tasks.filter(name=task.name).exclude(pk=task.pk).exists():
             raise ValidationError({"name": _("Another task has this name.")})
+        shown = project.layers.exclude(task=task.pk).values_list("id", flat=True)
+        task.shows = [key for key in task.shows if key in shown]
         task.full_clean()
         task.save()
         if annotators is not None:
@@ -54,6 +52,8 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
                 count,
             )
             raise ValidationError({"task": cause % {"count": count} + " " + _("Give the layer a task of its own.")})
+        sizes = KINDS[details["kind"]].sizes
+        size = size if size in sizes else sizes[0]
         task = task or save_task(project, None, name=details["name"], size=size, overlap=project.tasks.all()[0].overlap)
         layer = Layer(project=project, task=task)
         _save(layer, details)
@@ -70,10 +70,12 @@ def change_layer(layer: Layer, **changes: Any) -> Layer:
         after = layer.scheme()
         if after.name != before.name or after.kind is not before.kind:
             _refuse_if_used(layer, before, "name", _("The layer keeps its name and kind."))
+            layer.former_names = [*layer.former_names, before.name]
+            layer.save()
         elif after.options != before.options:
             _refuse(_misfits(layer, after, []), "options", _("They would no longer fit the layer."))
         elif removed := [label for label in before.labels if label not in after.labels]:
-            cause = _("They have a label that you renamed or removed: %(names)s.") % {"names": ", ".join(removed)}
+            cause = _("To change %(names)s, use “Rename, merge or retire a label”.") % {"names": ", ".join(removed)}
             _refuse(_misfits(layer, after, removed), "labels", cause)
     enqueue("refresh", layer.project_id)
     return layer
@@ -97,13 +99,23 @@ def remove_layer(layer: Layer) -> None:
 def _save(layer: Layer, changes: dict[str, Any]) -> None:
     for name, value in changes.items():
         setattr(layer, name, value)
-    layer.labels = labels.tidy(layer.labels)
-    others = layer.project.layers.exclude(pk=layer.pk).values_list("name", flat=True)
-    if layer.name.casefold() in (*_TAKEN, *map(str.casefold, others)):
+    layer.full_clean(exclude=["name"])
+    kind = KINDS[layer.kind]
+    layer.labels = labels.tidy(layer.labels if kind.labelled else [], kind)
+    others = [each.scheme() for each in layer.project.layers.exclude(pk=layer.pk)]
+    if layer.name.casefold() in (*RESERVED_NAMES, *(each.name.casefold() for each in others)):
         raise ValidationError({"name": _("This name is taken, by another layer or by a column that files need.")})
+    if any(each.names == layer.scheme().names for each in others):
+        raise ValidationError({"kind": _("A project can have only one layer of this kind.")})
+    if layer.task.size not in kind.sizes:
+        raise ValidationError({"task": _("This kind of layer needs a task with items of the other size.")})
     layer.full_clean()
-    if not layer.labels:
+    if kind.labelled and not layer.labels:
         raise ValidationError({"labels": _("A layer needs at least one label.")})
+    try:
+        kind.check(layer.scheme())
+    except AnswerError as error:
+        raise ValidationError({"labels": str(error)}) from None
     if not set(layer.options) <= KINDS[layer.kind].options.keys():
         raise ValidationError(
             {"options": _("This kind has the options: %(names)s.") % {"names": ", ".join(KINDS[layer.kind].options)}}
@@ -129,7 +141,10 @@ def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, A
 
     def mentions(column: str) -> Q:
         return (
-            Q(*(Q(**{f"{column}__contains": pack(label)}) for label in having), _connector=Q.OR)
+            Q(
+                *(Q(**{f"{column}__contains": pack(label.rpartition("=")[2] or label)[1:-1]}) for label in having),
+                _connector=Q.OR,
+            )
             if len(having) <= 200
             else Q()
         )

@@ -17,7 +17,7 @@ class LabelSerializer(serializers.Serializer):
 
 class LayerSerializer(serializers.ModelSerializer):
     kind = serializers.ChoiceField(list(KINDS))
-    labels = LabelSerializer(many=True)
+    labels = LabelSerializer(many=True, required=False)
     options = serializers.ListField(child=serializers.CharField(), required=False)
 
     class Meta:
@@ -42,11 +42,16 @@ class TaskSerializer(serializers.ModelSerializer):
     annotators = _Annotators(
         slug_field="name", many=True, required=False, help_text="Member names. They count if it is restricted."
     )
+    shows = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="The ids of other tasks' layers whose gold annotators may read.",
+    )
     layers = LayerSerializer(many=True, read_only=True)
 
     class Meta:
         model = Task
-        fields = ["id", "name", "size", "overlap", "restricted", "annotators", "layers"]
+        fields = ["id", "name", "size", "overlap", "restricted", "annotators", "suggestions", "shows", "layers"]
         read_only_fields = ["size"]
 
 

@@ -1,9 +1,5 @@
 """The pages on which a lead changes a project, its tasks and its layers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -11,19 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from hakam_corpus.kinds import KINDS
 from hakam_projects.projects.access import page
 from hakam_projects.projects.models import Member, Project, Role
+from hakam_projects.refusals import refusals_on
 from hakam_projects.workspace import removal, scheme
 from hakam_projects.workspace.forms import LayerForm, NewLayerForm, ProjectForm, TaskForm, label_rows
-
-
-@contextmanager
-def _refusals_on(form: forms.BaseForm) -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        for name, causes in error.message_dict.items():
-            form.add_error(name if name in form.fields else None, ValidationError(causes))
 
 
 def _saved(request: HttpRequest, member: Member) -> HttpResponse:
@@ -46,7 +35,7 @@ def project_settings(request: HttpRequest, member: Member) -> HttpResponse:
 def task(request: HttpRequest, member: Member, task_id: int) -> HttpResponse:
     form = TaskForm(request.POST or None, get_object_or_404(member.project.tasks, pk=task_id))
     if form.is_valid():
-        with _refusals_on(form):
+        with refusals_on(form):
             scheme.save_task(member.project, form.instance, **form.cleaned_data)
             return _saved(request, member)
     return render(request, "workspace/task.html", {"form": form})
@@ -56,7 +45,7 @@ def task(request: HttpRequest, member: Member, task_id: int) -> HttpResponse:
 def new_layer(request: HttpRequest, member: Member) -> HttpResponse:
     form = NewLayerForm(request.POST or None, member.project)
     if form.is_valid():
-        with _refusals_on(form):
+        with refusals_on(form):
             return redirect("layer", member.project.slug, scheme.add_layer(member.project, **form.cleaned_data).pk)
     return render(request, "workspace/new_layer.html", {"form": form})
 
@@ -66,7 +55,7 @@ def layer(request: HttpRequest, member: Member, layer_id: int) -> HttpResponse:
     found = get_object_or_404(member.project.layers, pk=layer_id)
     form, rows, name = LayerForm(request.POST or None, found), label_rows(request.POST or None, found), found.name
     if form.is_valid() and rows.is_valid():
-        with _refusals_on(form):
+        with refusals_on(form):
             if "remove" in request.POST:
                 scheme.remove_layer(found)
             else:
@@ -75,7 +64,9 @@ def layer(request: HttpRequest, member: Member, layer_id: int) -> HttpResponse:
                 )
             return redirect(request.path) if "more" in request.POST else _saved(request, member)
     return render(
-        request, "workspace/layer.html", {"form": form, "rows": rows, "name": name, "kind": found.get_kind_display()}
+        request,
+        "workspace/layer.html",
+        {"form": form, "rows": rows, "name": name, "layer": found, "kind": KINDS[found.kind]},
     )
 
 

@@ -14,7 +14,7 @@ from hakam_projects.annotation import leases
 from hakam_projects.jobs.models import Job
 from hakam_projects.jobs.queue import busy
 from hakam_projects.projects import access, presets
-from hakam_projects.projects.models import Member
+from hakam_projects.projects.models import Member, Task
 from hakam_projects.quality import progress, wording
 from hakam_projects.quality.models import Report
 from hakam_projects.workspace import demo
@@ -27,7 +27,7 @@ def creator(user: Any) -> User:
     return cast(User, user)
 
 
-def _own_work(member: Member, report: Report, tasks: dict[int, str]) -> dict[str, Any]:
+def _own_work(member: Member, report: Report, tasks: dict[int, Task]) -> dict[str, Any]:
     return {"tasks": tasks, "done": report.progress["people"].get(str(member.pk), {}).get("submitted", 0)}
 
 
@@ -43,7 +43,7 @@ def home(request: HttpRequest) -> HttpResponse:
         member = memberships.get(project.pk) or Member(project=project, user=user)
         report = progress.stored(project)
         tasks = {
-            task.pk: task.name
+            task.pk: task
             for task in project.tasks.all()
             if member.annotator and (not task.restricted or task in member.tasks.all())
         }

@@ -30,19 +30,19 @@ const layerOf = (point) => /** @type {Layer} */ (setup.tasks[dispute.task].find(
 const partOf = (answer, point) => moduleOf(layerOf(point)).part(answer[point.layer], point, dispute.agreed[point.layer]);
 
 /** @param {Answer} answer @param {Point} point @param {Option} option */
-function settled(answer, point, option) {
-  const value = moduleOf(layerOf(point)).settle(answer[point.layer], point, option, dispute.agreed[point.layer]);
+function settled(answer, point, option, again = false) {
+  const value = moduleOf(layerOf(point)).settle(answer[point.layer], point, option, dispute.agreed[point.layer], again);
   return { ...answer, [point.layer]: value };
 }
 
-/** An edit in the ordinary editor decides each point that it touches. @param {string} _layer @param {Answer} answer */
-function decidedAfter(_layer, answer) {
+/** An edit in the ordinary editor decides each point that it touches. @param {Answer} answer */
+function decidedAfter(answer) {
   return dispute.points.map((point, index) => decided()[index] || !same(partOf(answer, point), partOf(sheet.state.answer, point)));
 }
 
 /** @param {Option} option */
 function choose(option) {
-  sheet.push({ answer: settled(sheet.state.answer, dispute.points[at], option), notes: decided().with(at, true) });
+  sheet.push({ answer: settled(sheet.state.answer, dispute.points[at], option, decided()[at]), notes: decided().with(at, true) });
 }
 
 let wasDecided = /** @type {boolean[]} */ ([]);
@@ -66,7 +66,7 @@ function go(index) {
     at = (index + dispute.points.length) % dispute.points.length;
     const part = sheet.parts.findIndex(({ layer }) => layer.name === dispute.points[at].layer);
     sheet.activate(part);
-    sheet.parts[part].palette.element.before(panel);
+    sheet.parts.find(({ element }) => element === sheet.parts[part].element)?.palette.element.before(panel);
     sheet.parts[part].editor.focus(dispute.points[at]);
   }
   drawPanel();
@@ -80,8 +80,8 @@ function drawPanel() {
     editor.mark(points.map((point, index) => ({ point, decided: decided()[index] })).filter(({ point }) => point.layer === layer.name));
   }
   const chosen = decided()[at] ? point.options.findIndex(({ value }) => same(value, partOf(sheet.state.answer, point))) : -1;
-  const title = interpolate(gettext("Point %(number)s of %(count)s"), { number: at + 1, count: points.length }, true);
-  const advice = decided().every(Boolean) ? gettext("All decided. Press Enter to save.") : gettext("Choose a side, or give a label of your own.");
+  const title = interpolate(gettext("Point %(number)s of %(count)s"), { number: at + 1, count: points.length }, true) + (sheet.parts.length > 1 ? ` · ${point.layer}` : "");
+  const advice = decided().every(Boolean) ? gettext("All decided. Press Enter to save.") : gettext("Choose a side, or give a value of your own.");
   const next = onClick(make("button", { class: "push" }, gettext("Next point"), make("kbd", {}, "⇧N")), () => go(at + 1));
   panel.replaceChildren(
     make("div", { class: "dispute-head" }, make("h2", {}, title), make("span", { class: "hint" }, advice), points.length > 1 ? next : ""),
@@ -107,7 +107,8 @@ function show(next) {
   const count = next.waiting + (next.waiting >= MOST_COUNTED ? "+" : "");
   find("#tally").textContent = interpolate(ngettext("%(count)s item waiting", "%(count)s items waiting", next.waiting), { count }, true);
   reason.value = "";
-  sheet.load(next.task, item, answer, notes);
+  sheet.load(next, answer, notes);
+  if (next.review) hint(gettext("Its text or labels have been mended. Check it, then save."));
   [wasDecided, at] = [notes, 0];
   go(Math.max(0, notes.indexOf(false)));
 }
@@ -132,6 +133,8 @@ function save() {
     go(undecided);
     return hint(gettext("This point is not decided yet."));
   }
+  const lacking = dispute.answers || dispute.state === "gold" ? "" : sheet.unfinished();
+  if (lacking) return hint(lacking);
   const { item, version } = dispute;
   const saved = unsaved();
   showWaiting();
@@ -160,10 +163,8 @@ function chooseByKey(key) {
   return Boolean(option);
 }
 
-reason.addEventListener("keydown", ({ key }) => {
-  if (key === "Enter" || key === "Escape") reason.blur();
-  if (key === "Enter") save();
-});
+// The page takes the same Enter once the box has let go of it, and saves.
+reason.addEventListener("keydown", ({ key }) => (key === "Enter" || key === "Escape") && reason.blur());
 wire(
   sheet,
   [

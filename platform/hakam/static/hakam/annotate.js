@@ -40,14 +40,15 @@ function show() {
   if (!shown) return showWaiting();
   const input = kept.get(shown.id);
   const restored = input?.text === shown.item.text;
+  shown.onServer ??= shown.answer;
   if (restored) Object.assign(shown, { revision: input.revision, answer: input.answer });
   const states = /** @type {Record<string, string>} */ ({ submitted: gettext("Your earlier answer"), skipped: gettext("You skipped this") });
   showWork([task, shown.item.name, states[shown.state]].filter(Boolean).join(" · "));
   find("#tally").textContent = interpolate(ngettext("%(count)s submitted", "%(count)s submitted", done), { count: done }, true);
   find("#forward").hidden = !trail.length;
-  find("#skip").hidden = shown.revision > 0;
-  sheet.load(task, shown.item, shown.answer);
-  if (shown.revision && shown.draft) hint(gettext("These changes count once you submit them."));
+  find("#skip").hidden = shown.state === "submitted";
+  sheet.load(shown, shown.answer);
+  if (shown.state === "submitted" && shown.draft) hint(gettext("These changes count once you submit them."));
   if (restored && !input.submitted) saveDraft(shown);
 }
 
@@ -62,8 +63,8 @@ function keep(assignment, submitted) {
 function changed(edited) {
   if (!shown) return;
   shown.answer = sheet.state.answer;
-  hint(shown.revision ? gettext("These changes count once you submit them.") : "");
-  if (edited && quick.checked && Object.values(shown.answer).every(Boolean)) submit();
+  hint(shown.state === "submitted" ? gettext("These changes count once you submit them.") : "");
+  if (edited && quick.checked && Object.values(shown.answer).every((value) => value !== null)) submit();
   else saveDraft(shown);
 }
 
@@ -77,9 +78,10 @@ function saveDraft(assignment) {
     inTurn(async () => {
       // Later input, or a submission, makes this draft needless.
       if (assignment.answer !== input.answer || assignment.revision !== input.revision || leaving.has(assignment.id)) return;
-      const reply = await call("PUT", `assignments/${assignment.id}/draft/`, { revision: input.revision, answer: input.answer });
-      if (reply.status !== 204) refused(assignment, reply);
-      else if (same(kept.get(assignment.id), input)) kept.drop(assignment.id);
+      const reply = await call("PUT", `assignments/${assignment.id}/draft/`, { revision: input.revision, answer: input.answer, replaces: assignment.onServer, edition: assignment.item.edition });
+      if (reply.status !== 204) return refused(assignment, reply);
+      assignment.onServer = input.answer;
+      if (same(kept.get(assignment.id), input)) kept.drop(assignment.id);
     }).finally(saved);
   };
   const timer = setTimeout(send, DRAFT_DELAY);
@@ -99,7 +101,7 @@ function submit() {
 
 /** Move on at once, and tell the server in turn. @param {Assignment} assignment @param {string} how @param {object} body */
 function leave(assignment, how, body) {
-  const counted = how === "submit" && !assignment.revision ? 1 : 0;
+  const counted = how === "submit" && assignment.state !== "submitted" ? 1 : 0;
   const saved = unsaved();
   done += counted;
   leaving.add(assignment.id);
@@ -107,7 +109,7 @@ function leave(assignment, how, body) {
   trail = trail.filter(({ id }) => id !== assignment.id);
   show();
   inTurn(async () => {
-    const reply = await call("POST", `assignments/${assignment.id}/${how}/`, { ...body, task, after: held[0]?.id });
+    const reply = await call("POST", `assignments/${assignment.id}/${how}/`, { ...body, task, edition: assignment.item.edition, after: held[0]?.id });
     leaving.delete(assignment.id);
     if (reply.status !== 200) {
       done -= counted;
@@ -157,6 +159,7 @@ function rest(reply) {
 function refused(assignment, reply) {
   if (assignment !== shown) trail.push(assignment);
   show();
+  const submitting = kept.get(assignment.id)?.submitted;
   /** @param {boolean} mine */
   const resolve = (mine) =>
     inTurn(async () => {
@@ -165,14 +168,17 @@ function refused(assignment, reply) {
       kept.drop(assignment.id);
       held = held.filter(({ id }) => id !== assignment.id);
       trail = trail.filter(({ id }) => id !== assignment.id);
-      if (mine || saved.revision) trail.push(mine ? { ...saved, answer: assignment.answer } : saved);
+      // Offsets on a text that has since been mended would point at other words.
+      const keeping = mine && saved.item.text === assignment.item.text;
+      if (keeping || saved.state !== "lapsed") trail.push(keeping ? { ...saved, answer: assignment.answer, onServer: saved.answer } : saved);
       show();
-      if (mine) submit();
+      if (keeping) saveDraft(trail[trail.length - 1]);
+      if (keeping && submitting) submit();
       else await fill();
     });
   if (reply.status === 409) {
     showProblem(`${cause(reply)} ${gettext("Your input is still here.")}`, [
-      [gettext("Submit mine"), () => resolve(true)],
+      [submitting ? gettext("Submit mine") : gettext("Keep mine"), () => resolve(true)],
       [gettext("Discard mine"), () => resolve(false)],
     ]);
   } else showProblem(cause(reply), reply.status === 400 ? [] : [[gettext("Reload the page"), () => location.reload()]]);
@@ -196,7 +202,7 @@ function forward() {
 }
 
 function askWhy() {
-  if (!working() || shown?.revision) return;
+  if (!working() || shown?.state === "submitted") return;
   skipping.returnValue = "";
   skipping.showModal();
   /** @type {HTMLInputElement} */ (find("#reason")).select();
@@ -233,6 +239,7 @@ addEventListener("beforeunload", (event) => leaving.size && event.preventDefault
 wire(sheet, [
   { keys: ["Enter"], shown: "Enter", meaning: gettext("Submit and go on"), button: "#submit", run: submit },
   { keys: ["Shift+s"], shown: "⇧S", meaning: gettext("Skip, with a reason"), button: "#skip", run: askWhy },
+  { keys: ["Shift+a"], shown: "⇧A", meaning: gettext("Accept what is suggested"), button: "#suggested button", run: () => working() && sheet.acceptSuggestion() },
   { keys: ["["], shown: "[", meaning: gettext("Go back to your earlier items"), button: "#back, #rest-back", run: back },
   { keys: ["]"], shown: "]", meaning: gettext("Go forward again"), button: "#forward", run: forward },
 ]);

@@ -37,7 +37,7 @@ function markedWords(letters, [start, end], { marks }, layer) {
 export function optionRows(item, point, layer, chosen, choose) {
   const [letters, keys] = [[...item.text], optionKeys(point, layer)];
   return point.options.map((option, index) => {
-    const chips = option.marks.map(({ label }) => coloured(make("span", { class: "chip" }, label), layer, label));
+    const chips = option.marks.map(({ label }) => coloured(make("span", { class: "chip", dir: "auto" }, label), layer, label));
     const votes = [
       option.votes ? interpolate(ngettext("%(count)s vote", "%(count)s votes", option.votes), { count: option.votes }, true) : "",
       option.earlier ? gettext("decided earlier") : "",

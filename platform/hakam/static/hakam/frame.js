@@ -44,10 +44,14 @@ export function wire(sheet, own, first = () => false) {
     const target = /** @type {HTMLElement} */ (event.target);
     const key = keyName(event);
     if (isForControl(target, key)) return;
-    const command = commands.find(({ keys }) => keys.includes(key));
-    // A key that is held down must not run through items.
-    if (command && !(event.repeat && key === "Enter")) command.run();
-    if (command || (working() && (first(key) || sheet.press(key)))) event.preventDefault();
+    const typed = [...event.key].length === 1 && !event.metaKey && event.ctrlKey === event.altKey ? event.key : "";
+    // Where letters are text, Alt stands in for Shift.
+    const isText = /[\p{L}\p{N}]/u.test(typed) && working() && sheet.wantsText();
+    const command = !isText && commands.find(({ keys }) => keys.includes(key.replace("Alt+", "Shift+")));
+    // A key that is held down must not answer items that nobody has seen.
+    if (event.repeat && !/Arrow|Ctrl|Tab|Backspace|Delete/.test(key)) return event.preventDefault();
+    if (command) command.run();
+    if (command || (working() && (first(key) || sheet.press(key, typed)))) event.preventDefault();
   });
 }
 
@@ -55,8 +59,9 @@ export function wire(sheet, own, first = () => false) {
 function isForControl(target, key) {
   // A dialog keeps the focus for a moment after it closes.
   if (target.closest("dialog")) return Boolean(target.closest("dialog[open]"));
-  if (target instanceof HTMLInputElement) return target.type !== "checkbox" || key === " ";
-  return (key === "Enter" || key === " ") && Boolean(target.closest("button, a"));
+  if (target instanceof HTMLInputElement && target.type !== "checkbox") return target === document.activeElement;
+  if (key.endsWith("Tab")) return target !== document.body;
+  return key === " " ? Boolean(target.closest("button, input, summary")) : key === "Enter" && Boolean(target.closest("button, a, summary"));
 }
 
 /** @param {Command} command @returns {[string, string]} */
@@ -84,6 +89,7 @@ export function showRest(title, text) {
   find("#rest-title").textContent = title;
   find("#rest-text").textContent = text;
   find("#work").hidden = true;
+  clearProblem();
   find("#rest").hidden = false;
 }
 

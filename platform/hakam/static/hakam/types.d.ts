@@ -11,12 +11,14 @@ interface Label { name: string; description: string; colour: string; key: string
 interface Layer { name: string; labels: Label[]; options: string[]; editor: string }
 interface Setup { project: string; member: number; language: string; csrf: string; done: number; tasks: Record<string, Layer[]> }
 interface Token { id: number; form: string; start: number; end: number }
-interface Item { id: number; name: string; text: string; tokens: Token[] }
-interface Assignment { id: number; task: string; state: string; revision: number; answer: Answer; draft: boolean; item: Item }
+interface Item { id: number; name: string; text: string; edition: number; tokens: Token[]; others: { id: string; form: string }[] }
+interface Mark { label: string; extent: Extent | null }
+type Context = Record<string, Mark[]>;
+interface Assignment { id: number; task: string; state: string; revision: number; answer: Answer; draft: boolean; item: Item; context: Context; suggestion: Answer; onServer?: Answer }
 
-interface Option { value: any; votes: number; earlier: boolean; marks: { label: string; extent: Extent | null }[] }
-interface Point { layer: string; extent: Extent | null; options: Option[] }
-interface Dispute { item: Item; task: string; state: string; version: number; answers: number; agreed: Answer; points: Point[]; waiting: number }
+interface Option { value: any; votes: number; earlier: boolean; marks: Mark[] }
+interface Point { layer: string; positions: any[]; extent: Extent | null; options: Option[] }
+interface Dispute { item: Item; task: string; state: string; version: number; answers: number; agreed: Answer; points: Point[]; review: boolean; context: Context; waiting: number }
 
 interface Reply { status: number; body: any; headers: Headers }
 
@@ -24,6 +26,11 @@ interface Surroundings {
   host: HTMLElement;
   layer: Layer;
   item: Item;
+  context: Context;
+  /** The layer's suggested value, if any. */
+  suggestion: any;
+  /** The whole answer as it stands. */
+  answer(): Answer;
   /** Whether another layer on the sheet shows the text anyway. */
   textShown: boolean;
   /** The person has made a new value. The sheet answers by calling `show`. */
@@ -36,10 +43,14 @@ interface Editor {
   show(value: any): void;
   /** Give a label to what is under the cursor; null takes its label away. */
   apply(label: string | null): void;
-  /** Whether the key meant something to this editor. */
-  press(key: string): boolean;
+  /** Whether the key meant something to this editor. `typed` is the character that it gives, if any. */
+  press(key: string, typed: string): boolean;
+  /** Whether letters are text where the cursor is, rather than keys. */
+  wantsText?(): boolean;
+  /** Its layer has become the active one. */
+  enter?(): void;
   /** The labels under the cursor, and the words there. */
-  here(): { labels: string[]; words: string };
+  here(): { labels: string[]; suggested?: string[]; words: string };
   /** Move to what still needs an answer and say so, or return "". */
   unfinished(): string;
   focus(point: Point): void;
@@ -47,14 +58,36 @@ interface Editor {
   mark(disputed: { point: Point; decided: boolean }[]): void;
 }
 
+/** A column of the table of words. A cell is what the layer's value has for one word, or undefined. */
+interface Column {
+  title: string;
+  /** Filled by label keys, typed, typed as a list, or typed as a row's number and drawn as the tree. */
+  kind: "keyed" | "text" | "list" | "head";
+  separator?: string;
+  copiesWord?: boolean;
+  complete?(typed: string): string[];
+  read(cell: any): string;
+  /** The cell with this text in it. Throws a RangeError that says why it does not fit. */
+  write(cell: any, text: string): any;
+}
+
 interface EditorModule {
   /** Whether the editor draws the text itself, with marks on it. */
   onText: boolean;
   empty(layer: Layer): any;
   keys(layer: Layer): [key: string, meaning: string][];
-  create(surroundings: Surroundings): Editor;
+  /** Its own editor, its columns in the table of words, or both. */
+  create?(surroundings: Surroundings): Editor;
+  columns?(layer: Layer, item: Item): Column[];
+  /** Whether its labels are shown as buttons; by default they are. */
+  paletted?(layer: Layer): boolean;
+  /** The value with a suggestion filling its gaps. */
+  accept(value: any, suggestion: any): any;
   /** What a value says about a disputed point, in the form of the point's options. */
   part(value: any, point: Point, agreed: any): any;
-  /** The value with the point settled by one of its options. */
-  settle(value: any, point: Point, option: Option, agreed: any): any;
+  /** The value with the point settled by one of its options. `again` says that it had been decided. */
+  settle(value: any, point: Point, option: Option, agreed: any, again: boolean): any;
 }
+
+type Creator = NonNullable<EditorModule["create"]>;
+type Columns = NonNullable<EditorModule["columns"]>;

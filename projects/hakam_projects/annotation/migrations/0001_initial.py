@@ -17,12 +17,13 @@ class Migration(migrations.Migration):
             name="Item",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.PositiveIntegerField()),
+                ("position", models.PositiveBigIntegerField()),
                 ("overlap", models.PositiveSmallIntegerField()),
                 ("free", models.PositiveSmallIntegerField()),
                 ("returned", models.BooleanField(default=False)),
                 ("closed", models.BooleanField(default=False)),
                 ("pending", models.BooleanField(default=False)),
+                ("review", models.BooleanField(default=False)),
                 (
                     "state",
                     models.CharField(
@@ -66,6 +67,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("first_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("as_of", models.DateTimeField(null=True)),
                 ("last_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "member",
@@ -112,6 +114,7 @@ class Migration(migrations.Migration):
                 ("expires_at", models.DateTimeField(null=True)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("draft", hakam_projects.database.PackedField(default=None)),
+                ("suggestion", hakam_projects.database.PackedField(default=None)),
                 ("skip_reason", models.TextField(blank=True)),
                 (
                     "member",
@@ -134,12 +137,58 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Suggestion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("answer", hakam_projects.database.PackedField()),
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.item"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Analysis",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.TextField()),
+                ("claim", models.TextField()),
+                (
+                    "layer",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="projects.layer",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("layer", "key"), name="one_analysis")],
+            },
+        ),
+        migrations.CreateModel(
             name="Annotation",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("revision", models.PositiveIntegerField()),
                 ("answer", hakam_projects.database.PackedField()),
-                ("source", models.CharField(choices=[("typed", "Typed"), ("imported", "Imported")], max_length=10)),
+                ("accepted", hakam_projects.database.PackedField(default=None)),
+                ("carried", hakam_projects.database.PackedField(default=None)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("typed", "Typed"),
+                            ("assisted", "Assisted"),
+                            ("imported", "Imported"),
+                            ("mended", "Mended"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
                 ("guideline_version", models.PositiveIntegerField(default=0)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -160,7 +209,7 @@ class Migration(migrations.Migration):
             name="Bookmark",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.PositiveIntegerField(default=0)),
+                ("position", models.PositiveBigIntegerField(default=0)),
                 (
                     "member",
                     models.ForeignKey(
@@ -202,7 +251,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="item",
             index=models.Index(
-                condition=models.Q(("state", "disputed")), fields=["task", "position"], name="disputed_items"
+                condition=models.Q(("state", "disputed"), ("review", True), _connector="OR"),
+                fields=["task", "position"],
+                name="disputed_items",
             ),
         ),
         migrations.AddConstraint(

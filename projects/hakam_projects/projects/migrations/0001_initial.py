@@ -123,6 +123,7 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.BigIntegerField()),
                 ("fields", hakam_projects.database.PackedField(default=dict)),
                 ("after", models.TextField(blank=True)),
+                ("last_word_id", models.PositiveIntegerField(default=0)),
                 (
                     "origin",
                     models.ForeignKey(
@@ -144,11 +145,13 @@ class Migration(migrations.Migration):
             name="Sentence",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("position", models.PositiveIntegerField()),
+                ("position", models.PositiveBigIntegerField()),
+                ("edition", models.PositiveIntegerField(default=0)),
                 ("name", models.TextField(blank=True)),
                 ("text", models.TextField()),
                 ("before", models.TextField(blank=True)),
                 ("start", models.PositiveIntegerField()),
+                ("key", models.TextField()),
                 ("words", hakam_projects.projects.models.WordsField()),
                 ("markup", hakam_projects.projects.models.MarkupField()),
                 ("fingerprint", models.BigIntegerField()),
@@ -209,6 +212,20 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("restricted", models.BooleanField(default=False, verbose_name="Only the annotators ticked below")),
+                (
+                    "suggestions",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("imported", "From a file imported as suggestions"),
+                            ("frequent", "Each word's most frequent analysis in the gold"),
+                        ],
+                        help_text="Agreement is then also shown for the answers given without them.",
+                        max_length=10,
+                        verbose_name="suggestions",
+                    ),
+                ),
+                ("shows", hakam_projects.database.PackedField(blank=True, default=list)),
                 ("synced", models.BooleanField(default=False)),
                 (
                     "annotators",
@@ -253,6 +270,7 @@ class Migration(migrations.Migration):
                 ),
                 ("labels", hakam_projects.database.PackedField(blank=True, default=list)),
                 ("options", hakam_projects.database.PackedField(blank=True, default=list)),
+                ("former_names", hakam_projects.database.PackedField(blank=True, default=list)),
                 (
                     "project",
                     models.ForeignKey(

@@ -13,8 +13,8 @@ export const keys = () => [["⌫", gettext("Take the label away")]];
 /** @param {string | string[] | null} value */
 const listed = (value) => [value ?? []].flat();
 
-/** @type {EditorModule["create"]} */
-export function create({ host, layer, item, textShown, change }) {
+/** @param {Surroundings} surroundings @returns {Editor} */
+export function create({ host, layer, item, textShown, suggestion, change }) {
   const multiple = layer.options.includes("multiple");
   /** @type {string[]} */
   let chosen = [];
@@ -35,12 +35,15 @@ export function create({ host, layer, item, textShown, change }) {
       if (clears) apply(null);
       return clears;
     },
-    here: () => ({ labels: chosen, words: "" }),
+    here: () => ({ labels: chosen, suggested: chosen.length ? [] : listed(suggestion), words: "" }),
     unfinished: () => (multiple || chosen.length || layer.options.includes("optional") ? "" : gettext("Choose a label first.")),
     focus() {},
     mark() {},
   };
 }
+
+/** @type {EditorModule["accept"]} */
+export const accept = (value, suggestion) => (listed(value).length ? value : suggestion);
 
 /** @param {Point} point */
 const contested = (point) => point.options.flatMap(({ value }) => listed(value));

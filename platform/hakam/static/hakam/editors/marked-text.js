@@ -3,7 +3,7 @@
 
 import { coloured, make } from "../dom.js";
 
-/** @typedef {{start: number, end: number, label: string}} Span */
+/** @typedef {{start: number, end: number, label: string, caption?: string, suggested?: boolean}} Span */
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
 
 const ROW = 22; // the height of one stacked span, in pixels
@@ -79,13 +79,13 @@ export class MarkedText {
     const innerFirst = spans.toSorted((a, b) => a.end - a.start - (b.end - b.start));
     const pieces = innerFirst.flatMap((span) =>
       this.#boxes([span.start, span.end]).map((box) => {
-        const name = make("b", {}, span.label);
-        const bar = coloured(make("div", { class: "span" }, name), this.layer, span.label);
+        const name = make("b", {}, span.caption ?? span.label);
+        const bar = coloured(make("div", { class: span.suggested ? "span suggested" : "span" }, name), this.layer, span.label);
         bar.addEventListener("click", () => clicked(span));
         return { box, bar, name, left: box.left, right: box.right, row: 0 };
       }),
     );
-    const washes = spans.flatMap(({ start, end, label }) => this.#behind("wash", [start, end]).map((wash) => coloured(wash, this.layer, label)));
+    const washes = spans.filter(({ suggested }) => !suggested).flatMap(({ start, end, label }) => this.#behind("wash", [start, end]).map((wash) => coloured(wash, this.layer, label)));
     this.spans.replaceChildren(...washes, ...disputed.flatMap((extent) => this.#behind("open", extent)), ...pieces.map(({ bar }) => bar));
     // A name may be wider than its words. Each piece takes the first row in which it covers nothing.
     const leftToRight = getComputedStyle(this.element).direction === "ltr";

@@ -1,8 +1,8 @@
 // Labelled spans. Select words with the arrows, the mouse or a finger, then press a label's key.
 
 import { same } from "../dom.js";
-import { arrowTarget } from "../keys.js";
 import { MarkedText } from "./marked-text.js";
+import { Selection } from "./selection.js";
 
 /** @typedef {import("./marked-text.js").Span} Span */
 
@@ -31,107 +31,46 @@ const touches = (span, [start, end]) => span.start < end && start < span.end;
 /** @param {Span} span @param {Extent} extent */
 const covers = (span, [start, end]) => span.start <= start && end <= span.end;
 
-/** @type {EditorModule["create"]} */
-export function create({ host, layer, item, change, moved }) {
+/** @type {Creator} */
+export function create(surroundings) {
+  const { host, layer, item, suggestion = [], change } = surroundings;
   const allows = (/** @type {string} */ option) => layer.options.includes(option);
-  const letters = [...item.text];
-  // The words of a multiword token share one stretch of text.
-  const words = item.tokens.filter((token, index) => token.start !== item.tokens[index - 1]?.start);
   const text = new MarkedText(host, layer, item.text);
+  const selection = new Selection(text, surroundings, allows("partial_words"), draw);
   /** @type {Span[]} */
   let spans = [];
   /** @type {Extent[]} */
   let disputed = [];
-  /** @type {Extent} */
-  let selected = [words[0].start, words[0].end];
-  let [anchor, cursor] = [0, 0];
-  let tapped = false; // a finger has chosen a first word, and the next tap gives the last
+  const offered = () => untouched(suggestion, spans).map((span) => ({ ...span, suggested: true }));
 
-  /** @param {Extent} extent */
-  function setSelected(extent) {
-    selected = extent;
-    text.select(extent);
-    moved();
-  }
-
-  /** @param {number} from @param {number} to */
-  function selectWords(from, to) {
-    getSelection()?.removeAllRanges();
-    [anchor, cursor, tapped] = [from, to, false];
-    setSelected([words[Math.min(from, to)].start, words[Math.max(from, to)].end]);
-    text.cursor.lastElementChild?.scrollIntoView({ block: "nearest" });
-  }
-
-  /** @param {Extent} extent @param {boolean} exactly */
-  function selectText([start, end], exactly) {
-    const [first, last] = [words.findIndex((word) => word.end > start), words.findLastIndex((word) => word.start < end)];
-    if (first < 0 || last < first) return;
-    [anchor, cursor] = [first, last];
-    const snapped = /** @type {Extent} */ ([words[first].start, words[last].end]);
-    setSelected(exactly ? [Math.max(start, snapped[0]), Math.min(end, snapped[1])] : snapped);
-  }
-
-  /** @param {Span} span */
-  function selectSpan({ start, end }) {
-    getSelection()?.removeAllRanges();
-    selectText([start, end], true);
-    text.cursor.lastElementChild?.scrollIntoView({ block: "nearest" });
-  }
-
-  function takeDragged() {
-    const extent = text.selection();
-    if (extent && extent[0] < extent[1]) selectText(extent, allows("partial_words"));
-  }
-
-  /** @param {number} index */
-  const rectOf = (index) => text.range([words[index].start, words[index].end]).getBoundingClientRect();
-
-  text.paragraph.addEventListener("click", (event) => {
-    const caret = text.selection();
-    if (caret && caret[0] < caret[1]) return;
-    const { clientX: x, clientY: y } = event;
-    const index = words.findIndex((_word, at) => {
-      const rect = rectOf(at);
-      return rect.left - 3 <= x && x <= rect.right + 3 && rect.top - 8 <= y && y <= rect.bottom + 8;
+  function draw() {
+    text.draw([...spans, ...offered()], disputed, ({ start, end, label, suggested }) => {
+      selection.select([start, end]);
+      if (suggested) apply(label);
     });
-    if (index < 0) return;
-    const extending = event.shiftKey || tapped;
-    selectWords(extending ? anchor : index, index);
-    tapped = !extending && /** @type {PointerEvent} */ (event).pointerType === "touch";
-  });
-  const draw = () => {
-    text.draw(spans, disputed, selectSpan);
-    text.select(selected);
-  };
-  const leaving = new AbortController();
-  document.addEventListener("selectionchange", takeDragged, { signal: leaving.signal });
-  const resizing = new ResizeObserver(() => {
-    if (host.isConnected) return requestAnimationFrame(draw);
-    leaving.abort();
-    return resizing.disconnect();
-  });
-  resizing.observe(host);
-
-  /** The span with exactly the selected extent, or else the smallest round it, or else the first that it touches. */
-  const spanHere = () => spans.findLast((span) => covers(span, selected)) ?? spans.find((span) => touches(span, selected));
+    text.select(selection.extent);
+  }
 
   /** Whether a span may stay when the selection becomes one. @param {Span} span */
   function mayStay(span) {
-    const [start, end] = selected;
-    if (!touches(span, selected)) return true;
+    const [start, end] = selection.extent;
+    if (!touches(span, [start, end])) return true;
     if (span.start === start && span.end === end) return false;
-    return allows(covers(span, selected) || (start <= span.start && span.end <= end) ? "nested" : "crossing");
+    return allows(covers(span, [start, end]) || (start <= span.start && span.end <= end) ? "nested" : "crossing");
   }
 
-  /** @param {string | null} label */
+  /** Without a label, this removes the smallest span round the selection, or else the first that it touches. @param {string | null} label */
   function apply(label) {
-    takeDragged();
-    const [[start, end], here] = [selected, spanHere()];
+    selection.takeDragged();
+    const [start, end] = selection.extent;
+    const here = spans.findLast((span) => covers(span, [start, end])) ?? spans.find((span) => touches(span, [start, end]));
     const value = label === null ? spans.filter((span) => span !== here) : ordered([...spans.filter(mayStay), { start, end, label }]);
-    const following = label === null ? cursor : Math.min(Math.max(anchor, cursor) + 1, words.length - 1);
-    selectWords(following, following);
+    selection.collapse(label !== null);
     change(value);
   }
+
+  /** @param {Span[]} among */
+  const labelsHere = (among) => among.filter((span) => covers(span, selection.extent)).map(({ label }) => label);
 
   return {
     apply,
@@ -140,30 +79,29 @@ export function create({ host, layer, item, change, moved }) {
       draw();
     },
     press(key) {
-      const target = arrowTarget(key.replace("Shift+", ""), cursor, words.length, text.element, rectOf);
-      if (target !== null) selectWords(key.startsWith("Shift+") ? anchor : target, target);
-      else if (key === "Backspace" || key === "Delete") apply(null);
-      else if (key === "Escape") selectWords(cursor, cursor);
-      else if (key === " " && spans.length) {
-        const at = spans.findLastIndex(({ start, end }) => same([start, end], selected));
-        selectSpan((at < 0 ? spans.find(({ end }) => end > selected[0]) : spans[at + 1]) ?? spans[0]);
-      } else if ((key === "-" || key === "=") && allows("partial_words")) {
-        const end = selected[1] + (key === "=" ? 1 : -1);
-        if (selected[0] < end && end <= letters.length) setSelected([selected[0], end]);
-      } else return false;
+      if (key === "Backspace" || key === "Delete") apply(null);
+      else if (key === " ") selection.selectNext(ordered([...spans, ...offered()]));
+      else return selection.press(key);
       return true;
     },
-    here: () => ({ labels: spans.filter((span) => covers(span, selected)).map(({ label }) => label), words: letters.slice(...selected).join("") }),
+    here: () => ({ labels: labelsHere(spans), suggested: labelsHere(offered()), words: selection.spelled() }),
     unfinished: () => "",
-    focus({ extent }) {
-      if (extent) selectSpan({ start: extent[0], end: extent[1], label: "" });
-    },
+    focus: ({ extent }) => selection.select(extent ?? [0, 0]),
     mark(points) {
       disputed = points.flatMap(({ point, decided }) => (decided || !point.extent ? [] : [point.extent]));
       draw();
     },
   };
 }
+
+/** The suggested spans that the person has neither taken nor marked otherwise. @param {Span[]} suggestion @param {Span[]} spans */
+function untouched(suggestion, spans) {
+  const own = spans.filter((span) => !suggestion.some((other) => same(other, span)));
+  return suggestion.filter((span) => !spans.some((other) => same(other, span)) && !own.some((other) => touches(other, [span.start, span.end])));
+}
+
+/** @type {EditorModule["accept"]} */
+export const accept = (value, suggestion) => ordered([...value, ...untouched(suggestion, value)]);
 
 /** @param {Span[]} value @param {Point} point @param {Span[]} agreed */
 export function part(value, point, agreed) {

@@ -3,19 +3,20 @@
 import { coloured, make } from "../dom.js";
 import { arrowTarget } from "../keys.js";
 
-export const onText = true;
+export { accept, empty, onText, part, settle } from "./words.js";
 
-/** @type {EditorModule["empty"]} */
-export const empty = () => ({});
+/** @type {Columns} */
+export const columns = (layer) => [{ title: layer.name, kind: "keyed", read: (cell) => cell ?? "", write: (_cell, text) => text || undefined }];
 
 /** @type {EditorModule["keys"]} */
 export const keys = () => [
   ["← → ↑ ↓", gettext("Move between words")],
+  ["Space", gettext("Accept this word's suggestion, or go on")],
   ["⌫", gettext("Clear this word's tag, or the one before")],
 ];
 
-/** @type {EditorModule["create"]} */
-export function create({ host, layer, item: { tokens }, change, moved }) {
+/** @type {Creator} */
+export function create({ host, layer, item: { tokens }, suggestion = {}, change, moved }) {
   /** @type {Record<string, string | null>} */
   let tags = {};
   let cursor = -1;
@@ -53,7 +54,9 @@ export function create({ host, layer, item: { tokens }, change, moved }) {
       tags = value;
       for (const [index, { id }] of tokens.entries()) {
         const [tag, chip] = [tags[id], chips[index]];
-        chip.textContent = tag ?? (tag === null ? "—" : "?");
+        const offered = tag === undefined && suggestion[id];
+        chip.textContent = offered || (tag ?? (tag === null ? "—" : "?"));
+        chip.classList.toggle("suggested", Boolean(offered));
         chip.classList.toggle("none", !tag);
         if (tag) coloured(chip, layer, tag);
         else chip.style.removeProperty("--colour");
@@ -62,7 +65,9 @@ export function create({ host, layer, item: { tokens }, change, moved }) {
     },
     press(key) {
       const target = key === " " ? cursor + 1 : arrowTarget(key, cursor, words.length, row, (index) => words[index].getBoundingClientRect());
-      if (target !== null) go(target);
+      const { id } = tokens[cursor];
+      if (key === " " && !tags[id] && suggestion[id]) apply(suggestion[id]);
+      else if (target !== null) go(target);
       else if (key === "Backspace" || key === "Delete") {
         if (key === "Backspace" && !tags[tokens[cursor].id]) go(cursor - 1);
         apply(null);
@@ -76,9 +81,9 @@ export function create({ host, layer, item: { tokens }, change, moved }) {
       go(index);
       return interpolate(gettext("“%(word)s” has no tag yet."), { word: tokens[index].form }, true);
     },
-    focus: ({ options }) => go(tokens.findIndex(({ id }) => id in options[0].value)),
+    focus: ({ positions }) => go(tokens.findIndex(({ id }) => `${id}` === positions[0])),
     mark(disputed) {
-      const decided = new Map(disputed.map(({ point, decided }) => [Number(Object.keys(point.options[0].value)[0]), decided]));
+      const decided = new Map(disputed.map(({ point, decided }) => [Number(point.positions[0]), decided]));
       for (const [index, { id }] of tokens.entries()) {
         words[index].classList.toggle("open", decided.get(id) === false);
         words[index].classList.toggle("decided", decided.get(id) === true);
@@ -86,9 +91,3 @@ export function create({ host, layer, item: { tokens }, change, moved }) {
     },
   };
 }
-
-/** @type {EditorModule["part"]} */
-export const part = (value, { options }) => Object.fromEntries(Object.keys(options[0].value).map((id) => [id, value[id]]));
-
-/** @type {EditorModule["settle"]} */
-export const settle = (value, _point, option) => ({ ...value, ...option.value });

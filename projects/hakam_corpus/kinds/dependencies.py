@@ -1,0 +1,148 @@
+"""A head and a relation for each word, stored as word id -> {head, relation}. Head 0 is the root.
+
+A sentence may have several roots. Imported trees may also have cycles and gaps, which nobody can submit.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+from hakam_corpus.document import BLANK, Passage
+from hakam_corpus.errors import AnswerError
+from hakam_corpus.kinds.base import Claims, Scheme, Tally
+from hakam_corpus.kinds.words import PerWord
+from hakam_corpus.translation import gettext as _
+from hakam_corpus.translation import gettext_noop
+
+if TYPE_CHECKING:
+    from hakam_scoring import Estimate
+
+
+class Dependencies(PerWord):
+    name = "dependencies"
+    title = gettext_noop("Dependencies: a head and a relation for each word")
+    editor = "hakam/editors/dependencies.js"
+    options = {"subtypes": gettext_noop("Subtypes beyond the list may be typed, as in nmod:poss")}
+    sizes = ("sentence",)
+    keyed = by_form = False
+    coefficients = ()
+    headline = "las"
+
+    def names(self, layer: str) -> tuple[str, ...]:
+        return ("head", "deprel")
+
+    def checked(self, cell: Any, passage: Passage, scheme: Scheme) -> Any:
+        if not isinstance(cell, dict):
+            raise AnswerError(_("Each word takes an object with a head and a relation."))
+        head, relation = cell.get("head"), cell.get("relation")
+        if head is not None and (type(head) is not int or (head and head not in passage.words.ids)):
+            raise AnswerError(_("A head is the id of a word in this sentence, or 0 for the root."))
+        if relation is not None and relation not in scheme.labels:
+            base, _colon, subtype = relation.partition(":") if isinstance(relation, str) else (relation, "", "")
+            scheme.check_label(
+                base if "subtypes" in scheme.options and subtype.isalpha() and len(subtype) < 40 else relation
+            )
+        return _arc(head, relation)
+
+    def finish(self, value: Any, passage: Passage, scheme: Scheme, *, blanks: Collection[Any] | None = None) -> Any:
+        value = super().finish(value, passage, scheme, blanks=blanks)
+        forms = self.required(passage, scheme)
+        for word, arc in value.items():
+            if blanks is None and None in arc.values():
+                raise AnswerError(_("“%(name)s” needs a head and a relation.") % {"name": forms[word]})
+        if word := _in_cycle(value):
+            raise AnswerError(_("“%(name)s” depends on itself. Break the cycle.") % {"name": forms[word]})
+        return value
+
+    def claims(self, value: Any) -> Claims:
+        return {
+            word: arc and f"{'' if arc['head'] is None else arc['head']} {arc['relation'] or ''}"
+            for word, arc in value.items()
+        }
+
+    def rebuild(self, claims: Claims, scheme: Scheme) -> Any:
+        return {word: claim and _parsed(claim) for word, claim in super().rebuild(claims, scheme).items()}
+
+    def caption(self, position: Any, claim: str, passage: Passage) -> str:
+        head, relation = _parsed(claim).values()
+        if not head:
+            return f"{relation or '?'} → {'?' if head is None else _('root')}"
+        index = passage.words.ids.index(head)
+        return f"{relation or '?'} → {passage.words.forms[index]} ({index + 1})"
+
+    def relabel(self, value: Any, names: Mapping[str, str | None], scheme: Scheme) -> Any:
+        return {
+            word: arc and _arc(arc["head"], names.get(arc["relation"], arc["relation"])) for word, arc in value.items()
+        }
+
+    def tally(self, scheme: Scheme) -> Tally:
+        return _Attachment()
+
+    def read(self, passage: Passage, scheme: Scheme) -> Any:
+        words = passage.words
+        ids, blank = (0, *words.ids), [BLANK] * len(words.forms)
+        heads, relations = (passage.markup.columns.get(name, blank) for name in self.names(scheme.name))
+        labels = {cell: None if cell == BLANK else scheme.adopt(cell, among=()) for cell in dict.fromkeys(relations)}
+        value = {}
+        for word, head, relation in zip(words.keys, heads, relations, strict=True):
+            if head != BLANK and not (head.isdecimal() and len(head) < 9 and int(head) < len(ids)):
+                raise AnswerError(_("The head “%(head)s” is not a word of this sentence.") % {"head": head[:20]})
+            if head != BLANK or relation != BLANK:
+                value[word] = {"head": None if head == BLANK else ids[int(head)], "relation": labels[relation]}
+        return value or None
+
+    def irregular(self, value: Any, passage: Passage) -> Iterable[str]:
+        heads = [arc["head"] for arc in value.values() if arc]
+        if len(heads) < len(passage.words.forms) or None in heads:
+            yield gettext_noop("words without a head")
+        if heads.count(0) > 1:
+            yield gettext_noop("several roots")
+        if _in_cycle(value):
+            yield gettext_noop("a cycle")
+
+    def write(self, value: Any, passage: Passage, scheme: Scheme) -> None:
+        numbers: dict[int | None, str] = {key: str(number) for number, key in enumerate((0, *passage.words.ids))}
+        arcs = [value.get(word) or {} for word in passage.words.keys]
+        passage.markup.columns["head"] = [numbers.get(arc.get("head"), BLANK) for arc in arcs]
+        passage.markup.columns["deprel"] = [arc.get("relation") or BLANK for arc in arcs]
+
+
+def _arc(head: int | None, relation: str | None) -> Any:
+    return None if head is None and relation is None else {"head": head, "relation": relation}
+
+
+def _parsed(claim: str) -> Any:
+    head, _space, relation = claim.partition(" ")
+    return _arc(int(head) if head else None, relation or None)
+
+
+def _in_cycle(value: Any) -> str | None:
+    """A word on a cycle, if there is one."""
+    reached_from: dict[str, str] = {}
+    for start in value:
+        word = start
+        while value.get(word) and word not in reached_from:
+            reached_from[word], word = start, str(value[word]["head"])
+        if reached_from.get(word) == start:
+            return str(word)
+    return None
+
+
+class _Attachment(Tally):
+    def __init__(self) -> None:
+        from hakam_scoring import Shares
+
+        self.shares = Shares("las", "uas", "label_agreement")
+
+    def add(self, values: list[Any]) -> None:
+        pairs = [(word, a[word], b[word]) for a, b in combinations(values, 2) for word in a if a[word] and b.get(word)]
+        self.shares.add(
+            len({word for word, _a, _b in pairs}),
+            len(pairs),
+            sum(a == b for _word, a, b in pairs),
+            sum(a["head"] == b["head"] for _word, a, b in pairs),
+            sum(a["relation"] == b["relation"] for _word, a, b in pairs),
+        )
+
+    def measures(self) -> dict[str, "Estimate"]:
+        return self.shares.estimates()

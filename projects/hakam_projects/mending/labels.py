@@ -1,0 +1,122 @@
+"""Renaming, merging and retiring a label."""
+
+from collections.abc import Iterable
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from hakam_corpus.errors import AnswerError
+from hakam_projects.annotation.answers import Answer, current
+from hakam_projects.annotation.models import Annotation, Assignment, Suggestion
+from hakam_projects.database import chunks, pack
+from hakam_projects.jobs.progress import Progress, silent
+from hakam_projects.jobs.queue import enqueue
+from hakam_projects.mending.following import Affected, follow
+from hakam_projects.mending.models import Mend
+from hakam_projects.projects import access, corpus, labels
+from hakam_projects.projects.models import Layer, Member
+
+
+def _new_labels(layer: Layer, old: str, new: str) -> list[labels.Label]:
+    """`new` is another label to merge into, a new name, or empty to retire the label."""
+    scheme = layer.scheme()
+    if old not in scheme.labels or old == new:
+        raise ValidationError({"label": _("Choose one of the layer's labels, and another name for it.")})
+    renamed = bool(new) and new not in scheme.labels
+    kept = [
+        each | {"name": new} if each["name"] == old else each for each in layer.labels if renamed or each["name"] != old
+    ]
+    if not kept:
+        raise ValidationError({"label": _("A layer needs at least one label.")})
+    scheme.labels = [each["name"] for each in kept]
+    try:
+        scheme.kind.check(scheme)
+    except AnswerError as error:
+        raise ValidationError({"label": str(error)}) from None
+    return labels.tidy(kept, scheme.kind)
+
+
+def _mention(label: str) -> str:
+    """What the stored form of any value with this label contains. Case=Dat may be stored as Case=Acc,Dat."""
+    return pack(label.rpartition("=")[2] or label)[1:-1]
+
+
+def preview(layer: Layer, old: str, new: str) -> Affected:
+    _new_labels(layer, old, new)
+    scheme, names = layer.scheme(), {old: new or None}
+    given = current().filter(assignment__item__task=layer.task_id, answer__contains=_mention(old))
+    answers = (
+        (item, answer.get(layer.name)) for item, answer in given.values_list("assignment__item", "answer").iterator()
+    )
+    gold = layer.gold.filter(current=True, value__contains=_mention(old)).values_list("item", "value").iterator()
+    answered, golden = (
+        [item for item, value in rows if value and scheme.kind.relabel(value, names, scheme) != value]
+        for rows in (answers, gold)
+    )
+    items = len({*answered, *golden})
+    return Affected(items, len(answered), len(golden), review=0 if new else items)
+
+
+@transaction.atomic
+def apply(layer: Layer, old: str, new: str, progress: Progress = silent) -> Affected:
+    """Retiring a label removes what has it, and sends those items for review."""
+    corpus.lock(layer.project)
+    layer.refresh_from_db()
+    scheme, affected, mention = layer.scheme(), Affected(), _mention(old)
+    layer.labels = _new_labels(layer, old, new)
+
+    def change(answer: Answer) -> Answer:
+        value = answer.get(layer.name)
+        return answer | {layer.name: scheme.kind.relabel(value, {old: new or None}, scheme)} if value else answer
+
+    holders: list[Iterable[int]] = [
+        Annotation.objects.filter(assignment__item__task=layer.task_id, **{f"{column}__contains": mention}).values_list(
+            "assignment__item", flat=True
+        )
+        for column in ("answer", "carried")
+    ]
+    holders += [
+        layer.gold.filter(current=True, value__contains=mention).values_list("item", flat=True),
+        Assignment.objects.filter(item__task=layer.task_id, draft__contains=mention).values_list("item", flat=True),
+        Suggestion.objects.filter(item__task=layer.task_id, answer__contains=mention).values_list("item", flat=True),
+    ]
+    batches = list(chunks(sorted({item for rows in holders for item in rows})))
+    for number, batch in enumerate(batches):
+        follow(layer.task, batch, change, affected, review=not new)
+        progress(number / len(batches))
+    layer.save()
+    return affected
+
+
+def request(layer: Layer, member: Member | None, old: str, new: str) -> Mend:
+    """Record the change, for `carry_out`."""
+    _new_labels(layer, old, new)
+    return layer.project.mends.create(member=member, change={"layer": layer.pk, "label": old, "to": new})
+
+
+def request_job(layer: Layer, member: Member, old: str, new: str) -> Mend:
+    with transaction.atomic():
+        mend = request(layer, member, old, new)
+        mend.job_id = enqueue("relabel", mend.pk)
+        mend.save()
+    return mend
+
+
+def carry_out(mend: Mend, progress: Progress = silent) -> None:
+    with transaction.atomic():
+        mend.refresh_from_db(from_queryset=Mend.objects.select_for_update())
+        layer = mend.project.layers.filter(pk=mend.change["layer"]).first()
+        if mend.affected is None and layer:
+            mend.affected = vars(apply(layer, mend.change["label"], mend.change["to"], progress))
+            mend.save()
+    enqueue("refresh", mend.project_id)
+
+
+def relabel_job(mend_id: int, progress: Progress) -> None:
+    if (mend := Mend.objects.filter(pk=mend_id).first()) and mend.member:
+        access.still_leads(mend.member)
+        try:
+            carry_out(mend, progress)
+        except ValidationError as error:
+            Mend.objects.filter(pk=mend_id).update(error=" ".join(error.messages))

@@ -1,0 +1,12 @@
+"""What a mend does, in a sentence. Pages and commands say the same."""
+
+from django.utils.translation import gettext as _
+
+from hakam_projects.mending.following import Affected
+
+
+def of(affected: Affected) -> str:
+    said = _("Answers that change: %(answers)d. Gold that changes: %(gold)d. Items that go for review: %(review)d.")
+    if affected.reopened:
+        said += " " + _("Answers that become drafts, since they cover only one of the sentences: %(reopened)d.")
+    return said % vars(affected)
