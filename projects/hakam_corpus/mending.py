@@ -179,6 +179,8 @@ def _renumber(markup: Markup, numbering: Numbering, *, root: bool = True) -> Non
             ]
     if "deps" in columns:
         columns["deps"] = list(map(enhanced, columns["deps"]))
+    if not markup.conllu_rows:
+        return
     rows = [(list(map(node, cells[0].split("-"))), cells) for cells in (row.split("\t") for row in markup.conllu_rows)]
     markup.conllu_rows = [
         "\t".join(["-".join(filter(None, ids)), *cells[1:8], enhanced(cells[8]), cells[9]])

@@ -4,6 +4,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support import browser
+from tests.support.desk import Desk
+from tests.support.installation import Installation
+
 expect.set_options(timeout=30_000)
 
 
@@ -32,3 +36,18 @@ def new_page(chromium):
     for context in contexts:
         context.close()
     assert not errors
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory, chromium):
+    site = Installation(tmp_path_factory.mktemp("site"))
+    with site.serving():
+        page = browser.sign_up(chromium.new_page(), site.setup_link(), "ali")
+        site.signed_in, site.client = page.context.storage_state(), site.api("ali")
+        page.context.close()
+        yield site
+
+
+@pytest.fixture
+def desk(site, new_page):
+    return lambda *arguments, **options: Desk(site, new_page, *arguments, **options)

@@ -1,7 +1,6 @@
 """The editors, on one running installation. Each test has a project of its own."""
 
-import io
-from itertools import combinations, count
+from itertools import combinations
 
 import pytest
 from playwright.sync_api import expect
@@ -9,74 +8,7 @@ from playwright.sync_api import expect
 from tests.support import browser
 from tests.support.browser import on_screen, press, saved
 from tests.support.files import jsonl, span
-from tests.support.installation import Installation
 from tests.support.services import until
-
-numbers = count()
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory, chromium):
-    site = Installation(tmp_path_factory.mktemp("site"))
-    with site.serving():
-        page = browser.sign_up(chromium.new_page(), site.setup_link(), "ali")
-        site.signed_in, site.client = page.context.storage_state(), site.api("ali")
-        page.context.close()
-        yield site
-
-
-class Desk:
-    """A project in which one person has every role."""
-
-    def __init__(self, site, new_page, template, texts, layers=(), **options):
-        self.api, slug = site.client, f"p{next(numbers)}"
-        self.path, self.home = f"projects/{slug}/", f"{site.url}/p/{slug}/"
-        [task] = self.api.post("projects/", json={"slug": slug, "template": template}).json()["tasks"]
-        self.layer_path = f"{self.path}layers/{task['layers'][0]['id']}/"
-        for layer in layers:
-            assert self.api.post(f"{self.path}layers/", json={"task": template, **layer}).ok
-        self.api.post(f"{self.path}members/", json={"name": "ali", "role": "annotator"})
-        self.load([{"text": text} for text in texts])
-        self.url = f"{self.home}annotate/{task['id']}/"
-        self.page = new_page(storage_state=site.signed_in, **options)
-
-    def load(self, records, **options):
-        started = self.api.post(
-            f"{self.path}imports/", options, files={"file": ("a.jsonl", io.StringIO(jsonl(*records)))}
-        )
-        assert self.api.finished(f"{self.path}imports/{started.json()['id']}/")["state"] == "done"
-
-    def open(self):
-        self.page.goto(self.url)
-        self.page.wait_for_selector(".palette")
-        return self.page
-
-    def submitted(self):
-        saved(self.page)
-        return self.api.get(f"{self.path}assignments/").json()[::-1]
-
-    def answers(self, layer):
-        return [each["answer"][layer] for each in self.submitted()]
-
-    def box(self, word):
-        return self.page.evaluate(
-            """word => { const node = document.querySelector('.text').firstChild, range = new Range();
-                const at = node.data.indexOf(word); range.setStart(node, at); range.setEnd(node, at + word.length);
-                return range.getBoundingClientRect().toJSON(); }""",
-            word,
-        )
-
-    def drag(self, word, start=0.0, end=1.0):
-        box, mouse = self.box(word), self.page.mouse
-        mouse.move(box["left"] + 1 + start * box["width"], box["top"] + 10)
-        mouse.down()
-        mouse.move(box["left"] - 1 + end * box["width"], box["top"] + 10, steps=3)
-        mouse.up()
-
-
-@pytest.fixture
-def desk(site, new_page):
-    return lambda *arguments, **options: Desk(site, new_page, *arguments, **options)
 
 
 def test_offsets_are_code_points_whatever_the_script_or_order(desk):
@@ -273,4 +205,46 @@ def test_each_point_takes_one_key_and_a_decision_can_be_revisited(desk):
         .replace(" ", "")
         .strip()
         in browser.download(page, "JSON Lines").read_text()
+    )
+
+
+def test_a_key_that_is_held_down_answers_one_item(desk):
+    made = desk("sentiment", ["Bir", "Ikki", "Uch"])
+    page = made.open()
+    page.get_by_label("Submit as soon as").check()
+    for _ in range(5):
+        page.keyboard.down("1")
+        saved(page)
+    assert made.answers("sentiment") == ["negative"]
+
+
+def test_suggestions_count_only_once_accepted(desk):
+    made = desk("pos", ["U keldi bugun"])
+    made.load([{"tokens": ["U", "keldi", "bugun"], "upos": ["PRON", "NOUN", "ADV"]}], mode="suggestions")
+    made.api.patch(f"{made.path}tasks/{made.url.split('/')[-2]}/", json={"suggestions": "imported"})
+    page = made.open()
+    press(page, "Enter")
+    expect(page.locator("#hint")).to_have_text("“U” has no tag yet.")
+    expect(page.locator(".chip.suggested")).to_have_count(3)
+    press(page, "Space", "v", "Shift+A", "Enter")
+    assert made.answers("upos") == [{"1": "PRON", "2": "VERB", "3": "ADV"}]
+
+
+def test_relations_and_scales(desk):
+    def labels(*names):
+        return [{"name": name} for name in names]
+
+    layers = [
+        {"name": "links", "kind": "relations", "labels": labels("born")},
+        {"name": "ease", "kind": "scale", "labels": labels("1", "2", "3")},
+        {"name": "score", "kind": "scale", "labels": labels("0", "10"), "options": ["numeric"]},
+    ]
+    made = desk("ner", ["Bobur Andijonda tug‘ilgan"], layers)
+    page = made.open()
+    press(page, "p", "l", "PageDown", "=", "Space", "b", "PageDown", "2", "PageDown", "7", ".", "5", "Enter")
+    [answer] = [each["answer"] for each in made.submitted()]
+    assert (answer["links"], answer["ease"], answer["score"]) == (
+        [{"source": [0, 5], "target": [6, 15], "label": "born"}],
+        "2",
+        7.5,
     )

@@ -54,7 +54,7 @@ def test_two_peoples_trees(study, data, language, sentences, words, uas, las, di
         path = data / f"agreement/syn-cdt/{language}-{name}.conll"
         reports += made.load(path, "--annotator", name)
         assert made.export("conllx", "--annotator", name).strip() == path.read_text("utf-8").strip()
-    assert "dependencies: several roots" in reports and ("dependencies: a cycle" in reports) == (language == "en")
+    assert "dependencies: several roots" in reports and "dependencies: a cycle" in reports
     assert made.status() == (sentences, 2 * sentences, sentences - disputed, disputed)
     found = made.agreement()["dependencies"]
     assert [found["units"], found["measures"]["uas"]["value"], found["measures"]["las"]["value"]] == pytest.approx(

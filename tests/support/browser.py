@@ -39,7 +39,7 @@ def press(page, *keys):
 
 def label_keys(page):
     """Label -> the physical key shown on its button."""
-    page.wait_for_selector(".palette")
+    page.wait_for_selector(".layer")
     shown = page.eval_on_selector_all(
         ".palette button:not(.clear)", "all => all.map(b => [b.firstChild.data, b.lastChild.textContent])"
     )
@@ -50,7 +50,7 @@ def on_screen(page, words):
     """Wait until an item with these words takes input."""
     page.wait_for_function(
         """words => document.querySelector('#work[aria-busy=false]:not([hidden])')
-            && [...document.querySelectorAll('.form, .text')].map(e => e.textContent).join(' ') === words""",
+            && [...document.querySelectorAll('.form, .text:not(.sentence)')].map(e => e.textContent).join(' ') === words""",
         arg=words,
     )
 
@@ -65,7 +65,7 @@ def measure(lead, name):
 
 def download(lead, format_title):
     lead.get_by_role("link", name="Export", exact=True).click()
-    lead.get_by_role("radio", name=format_title).check()
+    lead.get_by_role("radio", name=format_title, exact=True).check()
     lead.get_by_role("button", name="Export").click()
     with lead.expect_download() as started:
         lead.get_by_role("link", name="Download").click()

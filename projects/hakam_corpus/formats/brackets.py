@@ -14,8 +14,13 @@ _BRACKET = re.compile(r"\(([^()|]+)(\))?|([^()|]+)\)")
 Lose = Callable[[Passage, str], None]
 
 
-def decode(cells: Sequence[str], line_of: Callable[[int], int], name: Callable[[str], str] = str) -> list[Mention]:
-    """(first word, last word, name), in the order in which they open. `name` takes it from an opening bracket."""
+def decode(
+    cells: Sequence[str], line_of: Callable[[int], int] | None, name: Callable[[str], str] = str
+) -> list[Mention]:
+    """(first word, last word, name), in the order in which they open. `name` takes it from an opening bracket.
+
+    A bracket without its partner is refused by line or, with no `line_of`, passed over.
+    """
     found: list[Mention] = []
     unclosed: dict[str, list[int]] = defaultdict(list)
     for index, cell in enumerate(cells):
@@ -27,14 +32,15 @@ def decode(cells: Sequence[str], line_of: Callable[[int], int], name: Callable[[
             elif unclosed[closing]:
                 at = unclosed[closing].pop()
                 found[at] = (found[at][0], index, closing)
-            else:
+            elif line_of:
                 raise InputError(
                     _("“%(name)s)” closes a bracket that was not opened.") % {"name": closing}, line_of(index)
                 )
-    if left := [at for each in unclosed.values() for at in each]:
+    left = {at for each in unclosed.values() for at in each}
+    if left and line_of:
         first, _last, which = found[min(left)]
         raise InputError(_("The bracket “(%(name)s” is never closed.") % {"name": which}, line_of(first))
-    return found
+    return [each for at, each in enumerate(found) if at not in left]
 
 
 def encode(

@@ -47,10 +47,15 @@ class Conllu(Format):
             if shape in (Shape.COLUMN, Shape.SPANS) and name not in COLUMNS
         }
         attributes = {name: shape for name, shape in possible.items() if f"\t{name}=" in seen or f"|{name}=" in seen}
-        others = 0
+        others, unpaired = 0, list[int]()
         for document in _documents(chain(head, blocks), attributes, whole=coreference):
             others += conllu_misc.read_chains(document) if coreference else 0
+            if conllu_misc.BRACKETED in attributes:
+                unpaired += [each.line for each in document.sentences if conllu_misc.unpaired(each)]
             yield document
+        if unpaired:
+            note = _("%(file)s: an Entity bracket without its partner is only carried through, on lines %(lines)s.")
+            source.notes.append(note % {"file": source.name, "lines": ", ".join(map(str, unpaired[:20]))})
         if others:
             note = _("%(file)s: %(count)d mentions on empty nodes or in several parts are only carried through.")
             source.notes.append(note % {"file": source.name, "count": others})

@@ -47,11 +47,16 @@ def _spans(sentence: Passage, name: str) -> list[Span] | None:
     """None where the attribute is absent, or is about something else."""
     cells = attribute(sentence.markup.columns.get("misc", ()), name)
     if any(cells) and name == BRACKETED:
-        with suppress(InputError):
-            return outer_first(set(brackets.to_spans(brackets.decode(cells, int), sentence.words))) or None
-    elif any(cells) and all(bio.is_tag(cell) for cell in cells if cell):
+        return outer_first(set(brackets.to_spans(brackets.decode(cells, None), sentence.words)))
+    if any(cells) and all(bio.is_tag(cell) for cell in cells if cell):
         return bio.decode([cell or bio.OUTSIDE for cell in cells], sentence.words)
     return None
+
+
+def unpaired(sentence: Passage) -> bool:
+    """Whether a named entity's bracket has no partner."""
+    cells = "".join(attribute(sentence.markup.columns.get("misc", ()), BRACKETED))
+    return cells.count("(") != cells.count(")")
 
 
 def read(sentence: Passage, attributes: Inventory) -> None:

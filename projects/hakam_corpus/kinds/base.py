@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Claims = Mapping[Any, str | None]
 
 MOST_LABELS = 1000
-LONGEST_LABEL = 100
+LONGEST_LABEL = 500
 
 
 @dataclass

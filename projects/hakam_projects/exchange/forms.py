@@ -93,6 +93,7 @@ class ExportForm(forms.Form):
         work = [(name, _("The work of %(name)s") % {"name": name}) for name in names]
         self.fields["annotator"].choices = [("", _("Gold")), *work]  # type: ignore[attr-defined]
         self.fields["layers"].choices = [(name, name) for name in shapes]  # type: ignore[attr-defined]
+        self._layers = len(shapes)
         self._columns = {
             f"column_{layer.pk}": layer.name for layer in project.layers.all() if layer.scheme().names == (layer.name,)
         }
@@ -106,6 +107,8 @@ class ExportForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         given = dict(self.cleaned_data)
+        if len(given.get("layers", ())) == self._layers:
+            given["layers"] = []  # all that the format can hold
         columns = {layer: given.pop(key, "") for key, layer in self._columns.items()}
         return given | {"columns": {layer: name for layer, name in columns.items() if name}}
 

@@ -102,11 +102,11 @@ def request_export(
     allow_loss: bool = False,
     columns: dict[str, str] | None = None,
 ) -> Export:
-    chosen = exporting.chosen_layers(member.project, FORMATS[format], layers, columns or {})
+    exporting.chosen_layers(member.project, FORMATS[format], layers, columns or {})
     discard(member.project, older_than=KEEP_FILES)
     options = {
         "format": format,
-        "layers": [layer.name for layer in chosen],
+        "layers": list(layers),
         "allow_loss": allow_loss,
         "columns": columns or {},
     }

@@ -22,7 +22,7 @@ export function create(layers, modules) {
   /** @type {Record<string, any>[]} */
   const values = layers.map(() => ({}));
   const cells = tokens.map((_token, row) => columns.map(({ kind }, column) => cellAt(row, column, kind)));
-  const words = tokens.map(({ form }) => make("th", { scope: "row", dir: "auto" }, make("span", { class: "form" }, form)));
+  const words = tokens.map(({ form }) => make("th", { scope: "row" }, make("span", { class: "form", dir: "auto" }, form)));
   const rows = tokens.map((_token, row) => make("tr", {}, make("td", { class: "number" }, `${row + 1}`), words[row], ...cells[row]));
   const header = make("tr", {}, make("td"), make("th", {}, gettext("word")), ...columns.map(({ title }) => make("th", {}, title)));
   const table = make("table", { role: "grid" }, make("thead", {}, header), make("tbody", {}, ...rows));
@@ -32,7 +32,7 @@ export function create(layers, modules) {
   let middles = [];
   for (const { id, form } of item.others) {
     const title = id.includes("-") ? gettext("multiword token") : gettext("empty node");
-    const extra = make("tr", { class: "other" }, make("td", { class: "number" }, id), make("th", { dir: "auto" }, form), make("td", { colspan: `${columns.length}` }, title));
+    const extra = make("tr", { class: "other" }, make("td", { class: "number" }, id), make("th", {}, make("bdi", {}, form)), make("td", { colspan: `${columns.length}` }, title));
     table.tBodies[0].insertBefore(extra, rows[parseInt(id) - (id.includes("-") ? 1 : 0)] ?? null);
   }
   host.before(make("p", { class: "text sentence", dir: "auto" }, item.text));
@@ -154,6 +154,7 @@ export function create(layers, modules) {
             const [shown, ghost] = [/** @type {HTMLElement} */ (cells[at][index].firstChild), suggested(at, index)];
             const text = columns[index].read(ghost ?? value[id]);
             shown.textContent = text || (value[id] === null && !layer.options.includes("optional") ? "—" : "");
+            shown.title = text;
             shown.className = (ghost ? "suggested " : "") + (text && columns[index].kind === "keyed" ? "chip" : "");
             if (text && columns[index].kind === "keyed") coloured(shown, layer, text);
           }
