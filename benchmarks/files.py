@@ -40,9 +40,11 @@ def measure(hakam: Installation, size: int) -> Iterator[tuple[str, str, str]]:
             pass
     parse = time.perf_counter() - started
     yield "Yardstick: `conllu` parses the treebank", f"{parse:.2f} s", ""
+    yield from _converting(hakam, treebank)
     for slug, template in (
         ("names", "ner"),
         ("tags", "pos"),
+        ("trees", "treebank"),
         ("halfway", "ner"),
         ("double", "ner"),
         ("uploaded", "ner"),
@@ -51,22 +53,38 @@ def measure(hakam: Installation, size: int) -> Iterator[tuple[str, str, str]]:
     hakam.run("import", "double", first, "--annotator", "first")
     work = {
         "Import NER as gold": ("import", "names", first, "--gold"),
-        "Import the treebank as gold": ("import", "tags", treebank, "--gold"),
+        "Import the treebank as gold, one layer": ("import", "tags", treebank, "--gold"),
+        "Import the treebank as gold, five layers": ("import", "trees", treebank, "--gold"),
         "Import NER as one annotator": ("import", "halfway", first, "--annotator", "first"),
         "Import a second annotator, with matching and consensus": ("import", "double", second, "--annotator", "second"),
         "Agreement on those two, with intervals": ("project", "agreement", "double"),
         "Export NER as CoNLL-2003": ("export", "names", "--output", folder / "out.conll"),
         "Export NER as JSON Lines": ("export", "names", "--output", folder / "out.jsonl"),
-        "Export the treebank as CoNLL-U": ("export", "tags", "--output", folder / "out.conllu"),
+        "Export the treebank as CoNLL-U, one layer": ("export", "tags", "--output", folder / "out.conllu"),
+        "Export the treebank as CoNLL-U, five layers": ("export", "trees", "--output", folder / "trees.conllu"),
     }
     for title, arguments in work.items():
         seconds, megabytes = _command(hakam, *arguments)
         yield title, f"{seconds:.2f} s, {megabytes:.0f} MB", f"{seconds / parse:.2f} of the parse"
-    for given, written in ((first, "out.conll"), (treebank, "out.conllu")):
+    for given, written in ((first, "out.conll"), (treebank, "out.conllu"), (treebank, "trees.conllu")):
         if given.read_bytes() != (folder / written).read_bytes():
             raise SystemExit(f"{written} differs from what was imported")
     for title, seconds in _jobs(hakam, first):
         yield title, f"{seconds:.2f} s", f"{seconds / parse:.2f} of the parse"
+
+
+def _converting(hakam: Installation, treebank: Path) -> Iterator[tuple[str, str, str]]:
+    written = hakam.folder / "converted.conllu"
+    started = time.perf_counter()
+    with treebank.open(encoding="utf-8") as file, written.open("w", encoding="utf-8") as out:
+        out.writelines(sentence.serialize() for sentence in conllu.parse_incr(file))
+    peer = time.perf_counter() - started
+    yield "Yardstick: `conllu` parses and serialises it", f"{peer:.2f} s", ""
+    written.unlink()
+    seconds, megabytes = _command(hakam, "convert", treebank, written)
+    if written.read_bytes() != treebank.read_bytes():
+        raise SystemExit("the converted treebank differs from its source")
+    yield "Convert CoNLL-U to CoNLL-U", f"{seconds:.2f} s, {megabytes:.0f} MB", f"{peer / seconds:.1f} times as fast"
 
 
 def _jobs(hakam: Installation, path: Path) -> Iterator[tuple[str, float]]:

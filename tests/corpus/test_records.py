@@ -139,7 +139,8 @@ def test_text_and_offsets_survive(write, tmp_path, between, given):
 SAMPLES = {
     "conllu": "# global.Entity = eid\n" + RICH_SENTENCE.replace("Gloss=book", "Entity=(e1)"),
     "conllx": "1\tHa\tha\tX\tX\t_\t0\tROOT\t_\t_\n\n",
-    "conll2012": "#begin document (a); part 0\na 0 0 Ha N * - - - - (A* (1\na 0 1 u N * - - - - *) 1)\n\n#end document\n",
+    "conll2012": "#begin document (a); part 0\na 0 0 Ha N * - - - - (A* (1\n"
+    "a 0 1 u N * - - - - *) 1)\n\n#end document\n",
     "conll2012-extended": "a\t0\t1\t0\tHa\tN\tNP\tha\tPER\t(1)\n",
     "doccano": jsonl(
         {
@@ -148,7 +149,8 @@ SAMPLES = {
             "relations": [{"from_id": 1, "to_id": 1, "type": "r"}],
         }
     ),
-    "label-studio": '[{"data": {"text": "Ha u"}, "annotations": [{"result": [{"type": "labels", "value": {"start": 0, "end": 2, "labels": ["A"]}}]}]}]',
+    "label-studio": '[{"data": {"text": "Ha u"}, "annotations": [{"result": [{"type": "labels", '
+    '"value": {"start": 0, "end": 2, "labels": ["A"]}}]}]}]',
     "conll2003": "-DOCSTART- O\n\nAmir B-PER\nkeldi O\n\n",
     "csv": 'id,text,tokens,entities\n1,Ha u,"[""Ha"", ""u""]","[[0, 2, ""A""]]"\n',
     "jsonl": jsonl(

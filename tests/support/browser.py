@@ -50,7 +50,8 @@ def on_screen(page, words):
     """Wait until an item with these words takes input."""
     page.wait_for_function(
         """words => document.querySelector('#work[aria-busy=false]:not([hidden])')
-            && [...document.querySelectorAll('.form, .text:not(.sentence)')].map(e => e.textContent).join(' ') === words""",
+            && [...document.querySelectorAll('.form, .text:not(.sentence)')]
+                .map(e => e.textContent).join(' ') === words""",
         arg=words,
     )
 

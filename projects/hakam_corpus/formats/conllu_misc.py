@@ -129,7 +129,8 @@ def write_chains(document: Document, number: int, plan: Plan) -> bool:
 
     def opening(mention: Mention) -> str:
         first, last, name = mention
-        return f"{name}--{next((at for at in range(first, last + 1) if not first <= parents[at] <= last), first) - first + 1}"
+        head = next((at for at in range(first, last + 1) if not first <= parents[at] <= last), first)
+        return f"{name}--{head - first + 1}"
 
     names = {chain: f"d{number}e{n}" for n, chain in enumerate(dict.fromkeys(each[2] for each in mentions), 1)}
     cells = brackets.encode(

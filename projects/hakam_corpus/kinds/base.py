@@ -48,7 +48,7 @@ class Scheme:
         return label
 
     def adopt(self, spelling: str, among: Iterable[str] | None = None) -> str:
-        """The label that a file means. It may be one of `among` (by default any) in another letter case, or is added."""
+        """The label that a file means: one of `among` (by default any) in any letter case, or else a new one."""
         if spelling in self.labels:
             return spelling
         label = " ".join(spelling.split())

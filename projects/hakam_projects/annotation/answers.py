@@ -73,7 +73,7 @@ def _check_edition(work: Work, edition: int | None) -> None:
 def save_draft(
     work: Work, revision: int, answer: Answer, replaces: Answer | None = None, edition: int | None = None
 ) -> None:
-    """A draft may be unfinished, counts for nothing, and renews the lease. `replaces` is the answer that it builds on."""
+    """A draft may be unfinished, counts for nothing, and renews the lease. It builds on the answer `replaces`."""
     assignment, text, schemes = work
     _check_edition(work, edition)
 

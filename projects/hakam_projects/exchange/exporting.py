@@ -73,7 +73,8 @@ def chosen_layers(project: Project, form: Format, names: Sequence[str], columns:
     for name in schemes if names or not fitting else ():
         if name not in fitting:
             cause = _(
-                "%(format)s has no place for the layer “%(name)s”. Give it one of that format's columns, or use JSON Lines."
+                "%(format)s has no place for the layer “%(name)s”. "
+                "Give it one of that format's columns, or use JSON Lines."
             )
             raise ValidationError({"format": cause % {"format": form.title, "name": name}})
     return [layers[name] for name in fitting]

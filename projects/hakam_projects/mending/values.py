@@ -10,7 +10,7 @@ from hakam_projects.annotation.answers import Answer
 
 
 def through(edit: Callable[..., Passage], schemes: Sequence[Scheme], *given: tuple[Passage, Answer]) -> Answer:
-    """`edit` takes the passages, each with its answer written in, and returns one. A label stays as the first has it."""
+    """`edit` takes the passages, each with its answer written in, and returns one. The first one's label stays."""
     found = {}
     for scheme in schemes:
         values = [answer[scheme.name] for _text, answer in given if scheme.name in answer]

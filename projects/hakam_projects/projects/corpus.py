@@ -29,7 +29,8 @@ def sentence_passages(ids: Iterable[int]) -> dict[int, Passage]:
     """Text and words alone, with nothing of what the file said about them."""
     found = {}
     for keys in chunks(ids):
-        sql = f"SELECT id, text, words, name, edition FROM projects_sentence WHERE id IN ({', '.join(['%s'] * len(keys))})"
+        places = ", ".join(["%s"] * len(keys))
+        sql = f"SELECT id, text, words, name, edition FROM projects_sentence WHERE id IN ({places})"
         for key, text, words, name, edition in query(sql, keys):
             found[key] = Passage(text, WordsField.decoder.decode(words), name=name, edition=edition)
     return found

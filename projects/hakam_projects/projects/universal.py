@@ -22,13 +22,14 @@ TAGS = [  # name, key, description
     ("PUNCT", ".", _("Punctuation")),
 ]
 
-_RELATIONS = """root nsubj obj iobj obl nmod amod advmod nummod case mark det punct conj cc compound acl advcl ccomp xcomp
-csubj aux cop appos flat fixed parataxis discourse vocative expl dislocated clf list orphan goeswith reparandum dep"""
+_RELATIONS = """root nsubj obj iobj obl nmod amod advmod nummod case mark det punct conj cc compound acl advcl ccomp
+xcomp csubj aux cop appos flat fixed parataxis discourse vocative expl dislocated clf list orphan goeswith reparandum
+dep"""
 RELATIONS = _RELATIONS.split()
 
 _FEATURES = {
-    "Case": "Nom Acc Gen Dat Loc Abl Ins Voc Abs Erg Par Dis Ess Tra Com Abe Cau Ben Cns Cmp Equ Lat Ter Ine Ill Ela Add "
-    "Ade All Sup Spl Del Sub Sbl Sbe Per Tem",
+    "Case": "Nom Acc Gen Dat Loc Abl Ins Voc Abs Erg Par Dis Ess Tra Com Abe Cau Ben Cns Cmp Equ Lat Ter Ine Ill Ela "
+    "Add Ade All Sup Spl Del Sub Sbl Sbe Per Tem",
     "Number": "Sing Plur Dual Tri Pauc Grpa Grpl Inv Count Ptan Coll",
     "Person": "1 2 3 0 4",
     "Tense": "Past Pres Fut Imp Pqp",
