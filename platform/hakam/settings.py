@@ -165,6 +165,7 @@ HAKAM_JOBS = {
     "refresh": "hakam_projects.quality.progress.refresh_job",
     "progress": "hakam_projects.quality.progress.progress_job",
     "agreement": "hakam_projects.quality.agreement.agreement_job",
+    "selection": "hakam_projects.quality.agreement.selection_job",
     "analyses": "hakam_projects.adjudication.analyses.analyses_job",
     "relabel": "hakam_projects.mending.labels.relabel_job",
     "import": "hakam_projects.exchange.transfers.import_job",

@@ -34,6 +34,7 @@ urlpatterns = [
     *workspace.pages,
     *annotation.pages,
     *adjudication.pages,
+    *quality.pages,
     *projects.pages,
     *guidelines.pages,
     *exchange.pages,

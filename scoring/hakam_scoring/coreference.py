@@ -1,57 +1,74 @@
 """Agreement on coreference, as the CoNLL scorer counts it (Pradhan et al. 2014), pooled over documents."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from itertools import combinations
 
 import numpy as np
 
-from hakam_scoring.estimate import Blocks, Estimate, Floats, Reason, bootstrap
+from hakam_scoring.estimate import NOTHING_SHARED, Blocks, Estimate, Floats, Ints, Reason, estimate, samples
 
 Chains = Sequence[Collection[Hashable]]
 _MEASURES = ("mention_f1", "muc", "b_cubed", "ceaf_e", "lea")
 
 
 class CoreferenceCounts:
+    """Pools over documents and over every pair of a document's annotators. Pairs are numbered in the order added."""
+
+    names = ("conll_f1", *_MEASURES)
+
     def __init__(self) -> None:
-        self._documents: list[Floats] = []
-        self._mentions = 0
+        self._pairs: list[Floats] = []
+        self._document: list[int] = []
+        self._documents = self._mentions = 0
 
     def add(self, answers: Sequence[Chains]) -> None:
         """Count one document, given each annotator's chains. Keep the annotators in one order throughout."""
-        if len(answers) > 1:
-            self._documents.append(np.sum([_counts(*pair) for pair in combinations(answers, 2)], axis=0))
-            self._mentions += sum(len(chain) for chains in answers for chain in chains)
+        for pair in combinations(answers, 2):
+            self._pairs.append(_counts(*pair))
+            self._document.append(self._documents)
+        self._documents += 1
+        self._mentions += sum(len(chain) for chains in answers for chain in chains) * (len(answers) > 1)
 
     def estimates(self) -> dict[str, Estimate]:
         """F1 for each measure, and `conll_f1`: the mean of MUC, B-cubed and CEAF-e."""
-        if not self._documents:
-            return dict.fromkeys(("conll_f1", *_MEASURES), Estimate(None, 0, reason=Reason.NO_SHARED_ITEMS))
-        blocks = Blocks(np.arange(len(self._documents)))
-        totals = np.zeros((blocks.count, 4 * len(_MEASURES)))
-        np.add.at(totals, blocks.of_row, np.reshape(self._documents, (len(self._documents), -1)))
+        return self._estimates(np.arange(len(self._pairs)), self.names, self._mentions)
 
-        def mean_of(*names: str) -> Callable[[Floats], Floats]:
-            def formula(sums: Floats) -> Floats:
-                counts = sums.reshape(len(sums), -1, 4)
-                recall, precision = (
-                    np.nan_to_num(counts[..., 0] / counts[..., 1]),
-                    np.nan_to_num(counts[..., 2] / counts[..., 3]),
+    def headline(self, pairs: Ints) -> Estimate:
+        """CoNLL F1 on some of the pairs."""
+        return self._estimates(pairs, self.names[:1])["conll_f1"]
+
+    def directed(self) -> dict[str, Estimate]:
+        """The scorer's figures for each pair's second answer against its first. Without links, its MUC is 0."""
+        sides = [f"{name.removesuffix('_f1')}_{side}" for name in _MEASURES for side in ("precision", "recall")]
+        return self._estimates(np.arange(len(self._pairs)), [*self.names, *sides], self._mentions, need_links=False)
+
+    def _estimates(
+        self, pairs: Ints, names: Sequence[str], mentions: int = 0, *, need_links: bool = True
+    ) -> dict[str, Estimate]:
+        if not len(pairs):
+            return dict.fromkeys(names, NOTHING_SHARED)
+        blocks = Blocks(np.array([self._document[pair] for pair in pairs]))
+        totals = np.array(
+            [blocks.total(each) for each in np.reshape([self._pairs[p] for p in pairs], (len(pairs), -1)).T]
+        )
+        sums = (totals @ samples(blocks.count).T).reshape(len(_MEASURES), 4, -1)
+        values = {}
+        with np.errstate(divide="ignore", invalid="ignore"):
+            for name, (found, wanted, right, given) in zip(_MEASURES, sums, strict=True):
+                recall, precision, stem = (
+                    np.nan_to_num(found / wanted),
+                    np.nan_to_num(right / given),
+                    name.removesuffix("_f1"),
                 )
-                f1 = np.nan_to_num(2 * recall * precision / (recall + precision))[
-                    :, [_MEASURES.index(name) for name in names]
-                ]
-                return np.where(counts[:, 0, 1] + counts[:, 0, 3] > 0, f1.mean(axis=1), np.nan)
-
-            return formula
-
-        formulas = {"conll_f1": mean_of("muc", "b_cubed", "ceaf_e")} | {name: mean_of(name) for name in _MEASURES}
-        found = {
-            name: bootstrap(formula, [totals], self._mentions, Reason.NO_SPANS) for name, formula in formulas.items()
-        }
-        if self._mentions and not totals[:, [5, 7]].any():
-            found["muc"] = found["conll_f1"] = Estimate(None, self._mentions, reason=Reason.NO_LINKS)
-        return found
+                values[name] = np.nan_to_num(2 * recall * precision / (recall + precision))
+                values |= {f"{stem}_recall": recall, f"{stem}_precision": precision}
+        marked, links = sums[0, 1] + sums[0, 3], sums[1, 1] + sums[1, 3]
+        if need_links:
+            values["muc"][links == 0] = np.nan
+        values["conll_f1"] = (values["muc"] + values["b_cubed"] + values["ceaf_e"]) / 3
+        count, reason = mentions or int(marked[0]), Reason.NO_LINKS if marked[0] else Reason.NO_SPANS
+        return {name: estimate(np.where(marked > 0, values[name], np.nan), count, reason) for name in names}
 
 
 def _counts(first: Chains, second: Chains) -> Floats:

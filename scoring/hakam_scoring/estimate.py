@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.integer]
+Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 
 RESAMPLES = 1000
@@ -21,6 +23,9 @@ class Reason(StrEnum):
     NO_SHARED_ITEMS = "no shared items"
     ONE_CATEGORY = "only one category was used"
     NOT_TWO_ANNOTATORS = "it is defined for exactly two annotators"
+    TOO_MANY_ANNOTATORS = "there are more than 200 annotators"
+    NO_VARIATION = "no two annotators both varied on three shared items"
+    NEGATIVE = "the scale has negative numbers"
     NO_SPANS = "nobody marked anything"
     NO_LINKS = "nobody linked two mentions"
 
@@ -38,6 +43,17 @@ class Estimate:
     high: float | None = None
     reason: Reason | None = None
 
+    @property
+    def band(self) -> str | None:
+        """The word of Landis and Koch (1977) for the value, rounded to two places as in their table."""
+        if self.value is None:
+            return None
+        bands = ((-0.01, "poor"), (0.2, "slight"), (0.4, "fair"), (0.6, "moderate"), (0.8, "substantial"))
+        return next((word for most, word in bands if round(self.value, 2) <= most), "almost perfect")
+
+
+NOTHING_SHARED = Estimate(None, 0, reason=Reason.NO_SHARED_ITEMS)
+
 
 class Blocks:
     """What the bootstrap resamples: items, since the words of one sentence are not independent.
@@ -47,38 +63,61 @@ class Blocks:
     """
 
     def __init__(self, item: Ints) -> None:
-        present = np.bincount(item) > 0
-        count = int(present.sum())
-        dealt = np.random.default_rng(SEED).permutation(count) % MOST_BLOCKS
-        self.count = min(count, MOST_BLOCKS)
-        self.of_row = dealt[np.cumsum(present) - 1][item]
+        item = item - item.min()
+        present = np.zeros(item.max() + 1, dtype=bool)
+        present[item] = True
+        self.count = min(int(np.count_nonzero(present)), MOST_BLOCKS + 1)
+        if self.count > MOST_BLOCKS:
+            self.count = MOST_BLOCKS
+            self.of_row: Ints = np.random.default_rng(SEED).integers(MOST_BLOCKS, size=len(present))[item]
+        else:
+            self.of_row = np.searchsorted(np.flatnonzero(present), item)
 
-    def total(self, weights: NDArray[np.number] | None = None) -> Floats:
-        """The sum of each block's rows."""
-        return np.bincount(self.of_row, weights, self.count).astype(np.float64)
+    def total(self, weights: NDArray[Any] | None = None, rows: Ints | slice = slice(None)) -> Floats:
+        """The sum of each block's rows, or of those among `rows`."""
+        return np.bincount(self.of_row[rows], weights, self.count).astype(np.float64)
 
-    def by_category(self, category: Ints, categories: int, weights: Floats | None = None) -> Floats:
-        """The same, with one column for each category."""
-        cells = np.bincount(self.of_row * categories + category, weights, self.count * categories)
-        return cells.reshape(self.count, categories).astype(np.float64)
+
+@lru_cache(maxsize=2)
+def samples(blocks: int) -> Floats:
+    """How often each block is in each sample: the data, then the resamples, then the data less each block."""
+    draws = np.random.default_rng(SEED).integers(blocks, size=(RESAMPLES, blocks))
+    draws += np.arange(RESAMPLES)[:, None] * blocks
+    resamples = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)
+    return np.vstack([np.ones(blocks), resamples, 1 - np.eye(blocks)])
 
 
 def bootstrap(formula: Callable[..., Floats], totals: Sequence[Floats], count: int, reason: Reason) -> Estimate:
-    """Apply `formula` to the sums of `totals` (a row for each block), with a percentile interval.
-
-    The formula gets arrays with one row for each resample, and gives NaN where it is undefined.
-    Efron and Tibshirani (1993), An Introduction to the Bootstrap, chapter 13.
-    """
-    blocks = len(totals[0])
+    """`formula` gets the sum of each of `totals` (a number for each block) in each sample. NaN means undefined."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        value = float(formula(*(total.sum(axis=0, keepdims=True) for total in totals))[0])
-        if not np.isfinite(value):
-            return Estimate(None, count, reason=reason)
-        if blocks < 2:
-            return Estimate(value, count)
-        draws = np.random.default_rng(SEED).integers(blocks, size=(RESAMPLES, blocks))
-        draws += np.arange(RESAMPLES)[:, None] * blocks
-        weights = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(np.float64)
-        values = formula(*(weights @ total for total in totals))
-    low, high = np.percentile(values[np.isfinite(values)], [2.5, 97.5])
-    return Estimate(value, count, float(low), float(high))
+        return estimate(formula(*(np.array(totals) @ samples(len(totals[0])).T)), count, reason)
+
+
+def estimate(values: Floats, count: int, reason: Reason) -> Estimate:
+    """From a statistic's value in each of `samples`.
+
+    The interval is the BCa one of Efron (1987), widened for small samples as Hesterberg (2015) proposes.
+    """
+    from scipy.special import ndtr, ndtri, stdtrit  # slow to load
+
+    value, blocks = float(values[0]), len(values) - RESAMPLES - 1
+    if not np.isfinite(value):
+        return Estimate(None, count, reason=reason)
+    if blocks < 2:
+        return Estimate(value, count)
+    resampled, left_out = (part[np.isfinite(part)] for part in (values[1 : RESAMPLES + 1], values[RESAMPLES + 1 :]))
+    resampled.sort()
+    below = np.searchsorted(resampled, [value - 1e-12, value + 1e-12]).mean()
+    bias = ndtri((below + 0.5) / (len(resampled) + 1))
+    pull = left_out.mean() - left_out if len(left_out) else left_out
+    acceleration = (pull**3).sum() / (6 * max((pull**2).sum(), 1e-20) ** 1.5)
+    z = bias + np.array([-1, 1]) * stdtrit(blocks - 1, 0.975) * np.sqrt(blocks / (blocks - 1))
+    places = ndtr(bias + z / np.maximum(1 - acceleration * z, 1e-9)) * (len(resampled) + 1)
+    low, high = np.interp(places, np.arange(1, len(resampled) + 1), resampled)
+    return Estimate(value, count, min(float(low), value), max(float(high), value))
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """The numbers from each start, as many as its size, joined."""
+    ends = np.cumsum(sizes)
+    return np.asarray(np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - ends + sizes, sizes))

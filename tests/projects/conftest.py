@@ -20,7 +20,7 @@ def run_jobs():
     """What a worker would do, without waiting for the delays."""
     while job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
         running.run(job.pk)
-    assert not Job.objects.exclude(state=Job.State.DONE).exists()
+    assert not list(Job.objects.exclude(state=Job.State.DONE).values_list("kind", "error"))
 
 
 class Person(APIClient):

@@ -75,6 +75,11 @@ RULES = {
     "api-skip": {"post": ANNOTATORS},
     "api-status": {"get": ADJUDICATORS},
     "api-agreement": {"get": ADJUDICATORS},
+    "api-agreement-items": {"get": ADJUDICATORS},
+    **{
+        name: {"get post": ADJUDICATORS}
+        for name in ["agreement", "layer-agreement", "agreement-items", "agreement-file"]
+    },
     "api-next-dispute": {"post": ADJUDICATORS},
     "api-dispute": {"get": ADJUDICATORS},
     "api-decide": {"post": ADJUDICATORS},
@@ -91,6 +96,7 @@ def furnished(study):
     made = study("sentiment", ["Bir.", "Ikki."])
     annotator = made.person("annotator")
     [assignment] = annotator.answer({"sentiment": "positive"})
+    made.person("other").answer({"sentiment": "positive"})
     upload = made.lead.post(
         f"/api/v1/projects/{made.slug}/imports/",
         {"file": made.write("a.txt", "Uch.").open(), "preview": True},
@@ -110,6 +116,7 @@ def furnished(study):
         "invitation_id": invitation.pk,
         "sentence_id": project.sentences.first().pk,
         "mend_id": mend["id"],
+        "file": "figures.csv",
         "secret": invitation.secret,
         "import_id": upload.json()["id"],
         "export_id": export["id"],

@@ -28,8 +28,15 @@ def test_no_item_in_common_gives_no_number(study):
 
 def test_one_label_throughout_leaves_the_coefficients_undefined(study):
     made = labelled(study, a=["positive"] * 5, b=["positive"] * 5)
-    undefined = dict.fromkeys(["cohen_kappa", "fleiss_kappa", "alpha_nominal"], "only one category was used")
-    assert values(made.agreement()["sentiment"]) == {"observed_agreement": 1, **undefined}
+    undefined = dict.fromkeys(
+        ["cohen_kappa", "scott_pi", "fleiss_kappa", "alpha_nominal"], "only one category was used"
+    )
+    assert values(made.agreement()["sentiment"]) == {
+        "observed_agreement": 1,
+        "randolph_kappa": 1,
+        "gwet_ac1": 1,
+        **undefined,
+    }
     assert "only one category was used" in made.lead.page("")
 
 
@@ -61,9 +68,11 @@ def test_with_three_people_each_pair_gets_cohens_kappa(study, hakam):
     assert len(result["pairs"]) == 3
     for pair in result["pairs"]:
         both = [row for row in zip(*(people[name] for name in pair["annotators"]), strict=True) if all(row)]
-        assert pair["cohen_kappa"]["value"] == pytest.approx(cohen_kappa_score(*zip(*both, strict=True)))
+        assert pair["value"] == pytest.approx(cohen_kappa_score(*zip(*both, strict=True)))
     assert json.loads(hakam("project", "agreement", made.slug, "--json").stdout)["layers"]["sentiment"] == result
-    assert "Cohen's kappa, a and c" in made.lead.page("")
+    theirs = [(own, other) for name in "bc" for own, other in zip(people["a"], people[name], strict=True) if other]
+    assert result["people"]["a"]["others"]["value"] == pytest.approx(cohen_kappa_score(*zip(*theirs, strict=True)))
+    assert "?annotator=a&amp;annotator=c" in made.lead.page("agreement/")
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,10 @@ def test_a_typo_moves_the_spans_after_it_and_keeps_the_decision_and_the_old_revi
         "A name",
     )
     assert list(Annotation.objects.order_by("id").values_list("answer", flat=True))[:4] == given
-    assert treebank.agreement() == figures and Mend.objects.get().before[0]["text"] == "Ali keldimi bugun?"
+    mended = treebank.agreement()
+    for each in (figures, mended):
+        del each["entities"]["measures"]["alpha_unitizing"], each["entities"]["by_label"]  # these count characters
+    assert mended == figures and Mend.objects.get().before[0]["text"] == "Ali keldimi bugun?"
 
 
 def test_a_sentence_is_split_and_joined_again(treebank):

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hakam.cli import exchange, files, mending, projects, serving, users
+from hakam.cli import exchange, files, measuring, mending, projects, serving, users
 from hakam.cli.output import BadInput, note
 from hakam_corpus.errors import InputError, LossError
 
@@ -43,5 +43,8 @@ for command in (
     exchange.export,
     mending.mend,
     files.convert,
+    measuring.agree,
+    measuring.consensus,
+    measuring.evaluate,
 ):
     main.add_command(command)

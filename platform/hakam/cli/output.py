@@ -1,8 +1,10 @@
 """Results go to standard output; notes and progress to standard error."""
 
+import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import click
 
@@ -20,3 +22,29 @@ def note(*lines: str) -> None:
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     with click.progressbar(length=100, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         yield lambda share: bar.update(int(share * 100) - bar.pos)
+
+
+def show_figures(layers: dict[str, Any], *, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps({"layers": layers}))
+        return
+    for layer, result in layers.items():
+        click.echo(f"{layer}: {result['items']:,} shared items, {result['annotators']} annotators\n")
+        click.echo(f"  {'measure':<24}{'value':>7}  {'95% interval':<18}{'n':>9}")
+        for name, figure in result["measures"].items():
+            band = result["band"] if name == result["headline"] else None
+            click.echo(f"  {name:<24}{_figure(figure)}  {band or ''}".rstrip())
+        by_label = [(label, *next(iter(each.items()))) for label, each in result["by_label"].items()]
+        if by_label:
+            click.echo(f"\n  {by_label[0][1]} by label")
+            click.echo("\n".join(f"  {label:<24}{_figure(figure)}" for label, _name, figure in by_label))
+        if result["skewed"]:
+            click.echo("\n  Nearly all answers fall in one category, so kappa and alpha can be low where most agree.")
+        click.echo()
+
+
+def _figure(figure: dict[str, Any]) -> str:
+    if figure["reason"]:
+        return f"  undefined: {figure['reason']}"
+    interval = "" if figure["low"] is None else "{low:.3f} to {high:.3f}".format_map(figure)
+    return f"{figure['value']:>7.3f}  {interval:<18}{figure['count']:>9,}"

@@ -1,11 +1,12 @@
 """Creating, changing and counting projects."""
 
 import json
+from typing import Any
 
 import click
 
 from hakam.cli import database, options
-from hakam.cli.output import BadInput, note
+from hakam.cli.output import BadInput, note, show_figures
 from hakam.cli.serving import offer_setup
 
 ROLES = click.Choice(["annotator", "adjudicator", "lead"], case_sensitive=False)
@@ -16,6 +17,7 @@ SETTINGS: dict[str, click.ParamType] = {
     "name": click.STRING,
     "language": click.STRING,
     "self_adjudication": click.BOOL,
+    "trend_step": click.INT,
     "archived": click.BOOL,
     "guidelines": click.File(encoding="utf-8-sig"),
 }
@@ -176,25 +178,18 @@ def status(slug: str, as_json: bool) -> None:
 
 @project.command()
 @click.argument("slug")
+@click.option("--annotator", multiple=True, metavar="NAME", help="One: their items. Several: them alone.")
+@click.option("--document", default="", metavar="NAME", help="Only documents or files whose name starts with this.")
+@click.option("--since", type=click.DateTime(["%Y-%m-%d"]), help="Only items compared on or after this day.")
+@click.option("--until", type=click.DateTime(["%Y-%m-%d"]), help="Only items compared on or before this day.")
 @click.option("--json", "as_json", is_flag=True)
-def agreement(slug: str, as_json: bool) -> None:
+def agreement(slug: str, as_json: bool, **given: Any) -> None:
     """Measure each layer's agreement, with 95% intervals."""
     with database.opened():
         from hakam_projects.quality import agreement, progress
+        from hakam_projects.quality.selection import Selection
 
         found = database.find_project(slug)
+        selection = Selection.checked(given, found)
         progress.refresh(found)
-        layers = agreement.measure(found)
-    if as_json:
-        click.echo(json.dumps({"layers": layers}))
-        return
-    for layer, result in layers.items():
-        click.echo(f"{layer}: {result['items']} shared items, {result['annotators']} annotators")
-        for name, figure in result["measures"].items():
-            interval = "" if figure["low"] is None else "  ({low:.3f} to {high:.3f})".format_map(figure)
-            shown = (
-                f"undefined: {figure['reason']}"
-                if figure["reason"]
-                else f"{figure['value']:.3f}{interval}  n={figure['count']}"
-            )
-            click.echo(f"  {name:<20}{shown}")
+        show_figures(agreement.measure(found, selection), as_json=as_json)

@@ -1,8 +1,10 @@
 """The file formats. Adding one takes a module here and an entry in `_ALL`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import groupby, islice
 from pathlib import Path
+from typing import TextIO
 from uuid import uuid4
 
 from hakam_corpus.document import Boundary, Document
@@ -32,6 +34,7 @@ __all__ = [
     "for_output",
     "read",
     "recognise",
+    "replacing",
     "take_stock",
     "write",
 ]
@@ -122,15 +125,22 @@ def _gathered(documents: Iterable[Document], name: str) -> Iterator[Document]:
 
 
 def write(documents: Iterable[Document], path: Path, form: Format, plan: Plan, *, allow_loss: bool = False) -> None:
-    """Write the whole file or leave `path` as it was. Raises `LossError` rather than drop an annotation unasked."""
+    """Raises `LossError` rather than drop an annotation unasked."""
+    with replacing(path, form.encoding) as out:
+        form.write(documents, out, plan)
+        if plan.losses and not allow_loss:
+            raise LossError(plan.losses)
+
+
+@contextmanager
+def replacing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Write the whole file or leave `path` as it was."""
     if path.exists() and not path.is_file():
         raise InputError(_("The output must be an ordinary file."), file=str(path))
     draft = path.with_name(f".{uuid4().hex}.part")
     try:
-        with draft.open("w", encoding=form.encoding, newline="") as out:
-            form.write(documents, out, plan)
-        if plan.losses and not allow_loss:
-            raise LossError(plan.losses)
+        with draft.open("w", encoding=encoding, newline="") as out:
+            yield out
         draft.replace(path.resolve())
     except OSError as error:
         raise InputError(error.strerror or str(error), file=str(path)) from None

@@ -28,7 +28,13 @@ def take_stock(document: Document, inventory: Inventory) -> None:
         inventory.setdefault(name, Shape.FIELD)
     for sentence in document.sentences:
         markup = sentence.markup
-        parts = (markup.fields, markup.columns, markup.spans, markup.mentions, markup.relations)
+        parts: tuple[Iterable[str], ...] = (
+            markup.fields,
+            markup.columns,
+            markup.spans,
+            markup.mentions,
+            markup.relations,
+        )
         for shape, part in zip(_SHAPES, parts, strict=True):
             for name in part:
                 if name not in inventory:
@@ -56,6 +62,7 @@ class Source:
     notes: list[str] = field(default_factory=list)
     companion: Path | None = None  # the text that a file of annotations is about
     annotator: str | None = None  # whose work to read from a file that holds several people's; by default everyone's
+    headings: tuple[str, ...] = ()  # by which a table's header is known, if not by a column of text
     bytes_read: int = 0
 
     def __post_init__(self) -> None:

@@ -10,7 +10,7 @@ from typing import ClassVar, TextIO
 from hakam_corpus.document import Document
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import records, tabular
-from hakam_corpus.formats.base import LONGEST_LINE, Format, Plan, Source
+from hakam_corpus.formats.base import LONGEST_LINE, Plan, Source
 from hakam_corpus.formats.tabular import Header, Row
 from hakam_corpus.translation import gettext as _
 
@@ -22,28 +22,23 @@ _FORMULA = re.compile(r"'*(?:[=@\t\r]|[+-](?![0-9]+(?:\.[0-9]+)?\Z))")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
-class Csv(Format):
+class Csv(tabular.Tabular):
     name = "csv"
     title = "CSV"
     extensions: ClassVar[tuple[str, ...]] = (".csv",)
-    fixed_columns = True
     encoding = "utf-8-sig"  # without the mark, Excel garbles all but ASCII
     separators = ",;\t|"
 
-    def read(self, source: Source) -> Iterator[Document]:
+    def tables(self, source: Source) -> Iterator[tuple[Header, Iterable[Row]]]:
         header, separator = _layout(source, self.separators)
         read = _split if _is_unquoted(source, header, separator) else _parsed
-        return tabular.read(
-            read(islice(source.lines(newline=""), header.line, None), separator, header.line), header, source
-        )
+        yield header, read(islice(source.lines(newline=""), header.line, None), separator, header.line)
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
         plain = csv.writer(out, delimiter=self.separators[0])
         quoted = csv.writer(out, delimiter=self.separators[0], quoting=csv.QUOTE_ALL)
         for row in tabular.rows(documents, plan):
-            (quoted if row[1].startswith(" ") else plain).writerow(
-                "'" + cell if _FORMULA.match(cell) else cell for cell in row
-            )
+            (quoted if row[1].startswith(" ") else plain).writerow(map(inert, row))
 
 
 class Tsv(Csv):
@@ -56,6 +51,10 @@ class Tsv(Csv):
     def recognises(self, head: list[str]) -> bool:
         cells = next(filter(None, head), "").casefold().split("\t")
         return len(cells) > 1 and any(cell in records.TEXT_NAMES for cell in cells)
+
+
+def inert(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) else cell
 
 
 def _original(cell: str) -> str:

@@ -1,5 +1,6 @@
 """What CSV, TSV and XLSX share: finding the header, and rows as records."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from hakam_corpus.document import Document, Shape
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import records
-from hakam_corpus.formats.base import Plan, Source
+from hakam_corpus.formats.base import Format, Plan, Source
 from hakam_corpus.formats.cells import from_cell, to_cell
 from hakam_corpus.formats.records import Record
 from hakam_corpus.translation import gettext as _
@@ -30,6 +31,18 @@ class Header:
         return _filled(self.names)
 
 
+class Tabular(Format):
+    fixed_columns = True
+
+    @abstractmethod
+    def tables(self, source: Source) -> Iterator[tuple[Header, Iterable[Row]]]:
+        """Each table's header, and the rows below it."""
+
+    def read(self, source: Source) -> Iterator[Document]:
+        for header, rows in self.tables(source):
+            yield from _documents(rows, header, source)
+
+
 def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
@@ -41,7 +54,7 @@ def find_header(head: list[Row], source: Source) -> Header | None:
     found = None
     for index, (line, names) in enumerate(rows):
         spelled = {name.casefold() for name in names}
-        sure = chosen in spelled if chosen else not spelled.isdisjoint(records.TEXT_NAMES)
+        sure = chosen in spelled if chosen else not spelled.isdisjoint(source.headings or records.TEXT_NAMES)
         if not (sure or (not chosen and spelled.intersection(records.OTHER_TEXT_NAMES))):
             continue
         below = [len(cells) >= _filled(names) for _line, cells in rows[index + 1 :]]
@@ -57,8 +70,7 @@ def find_header(head: list[Row], source: Source) -> Header | None:
     return next(Header(line, names, False) for line, names in rows if 2 * _filled(names) > widest)
 
 
-def read(rows: Iterable[Row], header: Header, source: Source) -> Iterator[Document]:
-    """`rows` are those below the header."""
+def _documents(rows: Iterable[Row], header: Header, source: Source) -> Iterator[Document]:
     keys = _keys(header, source)
     if header.above:
         source.notes.append(
@@ -80,10 +92,14 @@ def _keys(header: Header, source: Source) -> list[str]:
     return keys
 
 
-def _record(line: int, row: list[str], keys: list[str]) -> Record:
-    if _filled(row[len(keys) :]):
+def check_width(line: int, row: list[str], width: int) -> None:
+    if len(row) > width and _filled(row[width:]):
         cause = _("This row has %(count)d cells and the header has %(width)d. Quote a text that holds the separator.")
-        raise InputError(cause % {"count": len(row), "width": len(keys)}, line)
+        raise InputError(cause % {"count": len(row), "width": width}, line)
+
+
+def _record(line: int, row: list[str], keys: list[str]) -> Record:
+    check_width(line, row, len(keys))
     cells = {key: cell for key, cell in zip(keys, row, strict=False) if cell.strip()}
     text = cells.pop("text", "")
     record: dict[str, Any] = {

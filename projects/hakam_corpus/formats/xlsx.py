@@ -12,7 +12,7 @@ from hakam_corpus.archives import check_size
 from hakam_corpus.document import Document, Passage, Words
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import tabular
-from hakam_corpus.formats.base import Format, Plan, Source
+from hakam_corpus.formats.base import Plan, Source
 from hakam_corpus.translation import gettext as _
 
 _LONGEST_CELL = 32_767
@@ -22,13 +22,12 @@ _TO_SPELL = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
 _SPELLED = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 
 
-class Xlsx(Format):
+class Xlsx(tabular.Tabular):
     name = "xlsx"
     title = "Excel"
     extensions = (".xlsx",)
-    fixed_columns = True
 
-    def read(self, source: Source) -> Iterator[Document]:
+    def tables(self, source: Source) -> Iterator[tuple[tabular.Header, Iterable[tabular.Row]]]:
         found = []
         for title, rows in _sheets(source):
             head = list(islice(rows, tabular.HEADER_WITHIN))
@@ -38,10 +37,10 @@ class Xlsx(Format):
             raise InputError(_("The file is empty."))
         for title, header, rows in found:
             if header.named or not any(each.named for _title, each, _rows in found):
-                yield from tabular.read(rows, header, source)
+                yield header, rows
             else:
                 source.notes.append(
-                    _("%(file)s: the sheet “%(name)s” has no text column, and was not read.")
+                    _("%(file)s: the sheet “%(name)s” lacks the columns that are needed, and was not read.")
                     % {"file": source.name, "name": title}
                 )
 

@@ -11,7 +11,7 @@ from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
 
 if TYPE_CHECKING:
-    from hakam_scoring import Estimate
+    from hakam_corpus.measuring.tallies import Tally
 
 # What an answer says, position by position. None says "nothing here"; a missing position says nothing at all.
 Claims = Mapping[Any, str | None]
@@ -68,14 +68,11 @@ class Scheme:
         return label
 
 
-class Tally:
-    """Collects, item by item, the measures that only one kind has."""
-
-    def add(self, values: list[Any]) -> None:
-        """Count one item, given each annotator's value. The annotators are always in the same order."""
-
-    def measures(self) -> dict[str, "Estimate"]:
-        return {}
+def label_name(label: Any) -> str | None:
+    """A value of `Kind.labelling` as people read it. None is "nothing here"."""
+    if isinstance(label, tuple):
+        return ", ".join(label) or None
+    return None if label is None else str(label)
 
 
 class Kind(ABC):
@@ -89,8 +86,7 @@ class Kind(ABC):
     labelled: ClassVar[bool] = True  # it has a list of labels
     keyed: ClassVar[bool] = True  # which are chosen by key, rather than typed
     by_form: ClassVar[bool] = False  # each claim is about one word alone, so that its form can suggest it
-    coefficients: ClassVar[tuple[str, ...]] = ("observed_agreement", "cohen_kappa", "fleiss_kappa", "alpha_nominal")
-    headline: ClassVar[str] = "alpha_nominal"  # or "" for the first of its own measures
+    sparse: ClassVar[bool] = False  # what an answer does not mention, it denies
 
     @abstractmethod
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
@@ -124,8 +120,8 @@ class Kind(ABC):
         """Disputed positions in reading order, with those that must be decided together in one group."""
         return [[position] for position in sorted(positions)]
 
-    def ratings(self, value: Any, passage: Passage) -> Mapping[Any, Hashable]:
-        """Unit -> category, for the measures of agreement on categories."""
+    def labelling(self, value: Any) -> Mapping[Any, Hashable]:
+        """What is labelled -> its label, for ratings and the confusion matrix. `extent` takes these keys too."""
         return self.claims(value)
 
     def names(self, layer: str) -> tuple[str, ...]:
@@ -155,8 +151,11 @@ class Kind(ABC):
         """What is wrong with an imported value, as phrases that follow "sentences with"."""
         return ()
 
-    def tally(self, scheme: Scheme) -> Tally:
-        return Tally()
+    def tally(self, scheme: Scheme) -> "Tally":
+        """How its agreement is measured."""
+        from hakam_corpus.measuring.tallies import Rated
+
+        return Rated(self.labelling, "nominal", scheme.labels)
 
     def counted(self, measure: str) -> str:
         """What a measure's count counts, in the plural."""

@@ -3,17 +3,17 @@
 A claim links a mention to another of its chain, so claims do not depend on how chains are numbered.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hakam_corpus.document import Passage, Shape
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.kinds.base import Claims, Kind, Scheme, Tally
+from hakam_corpus.kinds.base import Claims, Kind, Scheme
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
 
 if TYPE_CHECKING:
-    from hakam_scoring import Estimate
+    from hakam_corpus.measuring.tallies import Tally
 
 Mention = tuple[int, int]
 MOST_MENTIONS = 50_000
@@ -29,8 +29,7 @@ class Coreference(Kind):
     usual_names = ("coreference",)
     sizes = ("document",)
     labelled = False
-    coefficients = ()
-    headline = "conll_f1"
+    sparse = True
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         if (
@@ -87,8 +86,14 @@ class Coreference(Kind):
         start, end = self.extent(_target(claim), passage)
         return "= " + " ".join(passage.text[start : min(end, start + 60)].split())
 
-    def tally(self, scheme: Scheme) -> Tally:
-        return _ChainTally()
+    def labelling(self, value: Any) -> Mapping[Any, Hashable]:
+        return {(first, last): "mention" for chain in value for first, last in chain}
+
+    def tally(self, scheme: Scheme) -> "Tally":
+        from hakam_corpus.measuring.tallies import Compared
+        from hakam_scoring import CoreferenceCounts
+
+        return Compared(CoreferenceCounts(), lambda value: [list(map(tuple, chain)) for chain in value])
 
     def counted(self, measure: str) -> str:
         return gettext_noop("mentions")
@@ -127,16 +132,3 @@ def _links(chain: list[Mention], shared: Collection[Mention]) -> Iterable[tuple[
 def _target(claim: str) -> Mention:
     first, last = claim.split()
     return int(first), int(last)
-
-
-class _ChainTally(Tally):
-    def __init__(self) -> None:
-        from hakam_scoring import CoreferenceCounts
-
-        self.counts = CoreferenceCounts()
-
-    def add(self, values: list[Any]) -> None:
-        self.counts.add([[list(map(tuple, chain)) for chain in value] for value in values])
-
-    def measures(self) -> dict[str, "Estimate"]:
-        return self.counts.estimates()

@@ -3,19 +3,18 @@
 A sentence may have several roots. Imported trees may also have cycles and gaps, which nobody can submit.
 """
 
-from collections.abc import Collection, Iterable, Mapping
-from itertools import combinations
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from hakam_corpus.document import BLANK, Passage
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.kinds.base import Claims, Scheme, Tally
+from hakam_corpus.kinds.base import Claims, Scheme
 from hakam_corpus.kinds.words import PerWord
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
 
 if TYPE_CHECKING:
-    from hakam_scoring import Estimate
+    from hakam_corpus.measuring.tallies import Tally
 
 
 class Dependencies(PerWord):
@@ -25,8 +24,6 @@ class Dependencies(PerWord):
     options = {"subtypes": gettext_noop("Subtypes beyond the list may be typed, as in nmod:poss")}
     sizes = ("sentence",)
     keyed = by_form = False
-    coefficients = ()
-    headline = "las"
 
     def names(self, layer: str) -> tuple[str, ...]:
         return ("head", "deprel")
@@ -75,8 +72,17 @@ class Dependencies(PerWord):
             word: arc and _arc(arc["head"], names.get(arc["relation"], arc["relation"])) for word, arc in value.items()
         }
 
-    def tally(self, scheme: Scheme) -> Tally:
-        return _Attachment()
+    def labelling(self, value: Any) -> Mapping[Any, Hashable]:
+        return {word: arc and arc["relation"] for word, arc in value.items()}
+
+    def tally(self, scheme: Scheme) -> "Tally":
+        from hakam_corpus.measuring.tallies import Compared
+        from hakam_scoring import AttachmentCounts
+
+        def arcs(value: Any) -> dict[str, tuple[Any, Any]]:
+            return {word: (arc["head"], arc["relation"]) if arc else (None, None) for word, arc in value.items()}
+
+        return Compared(AttachmentCounts(), arcs)
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         words = passage.words
@@ -126,23 +132,3 @@ def _in_cycle(value: Any) -> str | None:
         if reached_from.get(word) == start:
             return str(word)
     return None
-
-
-class _Attachment(Tally):
-    def __init__(self) -> None:
-        from hakam_scoring import Shares
-
-        self.shares = Shares("las", "uas", "label_agreement")
-
-    def add(self, values: list[Any]) -> None:
-        pairs = [(word, a[word], b[word]) for a, b in combinations(values, 2) for word in a if a[word] and b.get(word)]
-        self.shares.add(
-            len({word for word, _a, _b in pairs}),
-            len(pairs),
-            sum(a == b for _word, a, b in pairs),
-            sum(a["head"] == b["head"] for _word, a, b in pairs),
-            sum(a["relation"] == b["relation"] for _word, a, b in pairs),
-        )
-
-    def measures(self) -> dict[str, "Estimate"]:
-        return self.shares.estimates()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hakam_corpus.document import BLANK, Passage
 from hakam_corpus.errors import AnswerError
@@ -11,6 +11,9 @@ from hakam_corpus.kinds.base import MOST_LABELS, Claims, Scheme
 from hakam_corpus.kinds.words import PerWord
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
+
+if TYPE_CHECKING:
+    from hakam_corpus.measuring.tallies import Tally
 
 _UNIVERSAL = re.compile(r"[A-Z][A-Za-z0-9]{0,40}(?:\[[a-z0-9]{1,20}\])?=[A-Z0-9][A-Za-z0-9]{0,30}")
 
@@ -66,6 +69,11 @@ class Features(PerWord):
 
     def claims(self, value: Any) -> Claims:
         return {word: cell and _sorted(cell) for word, cell in value.items()}
+
+    def tally(self, scheme: Scheme) -> "Tally":
+        from hakam_corpus.measuring.tallies import ByFeature
+
+        return ByFeature(self.labelling, "open")
 
     def relabel(self, value: Any, names: Mapping[str, str | None], scheme: Scheme) -> Any:
         def changed(cell: str | None) -> str | None:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Hashable, Mapping
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from hakam_corpus.document import Passage, Shape
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds.base import Claims, Kind, Scheme
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
+
+if TYPE_CHECKING:
+    from hakam_corpus.measuring.tallies import Tally
 
 WHOLE = ""
 
@@ -40,8 +43,13 @@ class Labels(Kind):
     def required(self, passage: Passage, scheme: Scheme) -> Mapping[Any, str]:
         return {} if "multiple" in scheme.options else {WHOLE: scheme.name}
 
-    def ratings(self, value: Any, passage: Passage) -> Mapping[Any, Hashable]:
+    def labelling(self, value: Any) -> Mapping[Any, Hashable]:
         return {WHOLE: tuple(value) if isinstance(value, list) else value}
+
+    def tally(self, scheme: Scheme) -> "Tally":
+        from hakam_corpus.measuring.tallies import Rated
+
+        return Rated(self.labelling, "sets") if "multiple" in scheme.options else super().tally(scheme)
 
     def counted(self, measure: str) -> str:
         return gettext_noop("items")

@@ -1,17 +1,17 @@
 """Labelled arrows between stretches of text, stored as a list of {source: [start, end], target, label}."""
 
-from collections.abc import Iterable, Mapping
-from itertools import combinations, groupby
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from hakam_corpus.document import Passage, Relation, Shape, trimmed
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.kinds.base import Claims, Kind, Scheme, Tally
+from hakam_corpus.kinds.base import Claims, Kind, Scheme
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
 
 if TYPE_CHECKING:
-    from hakam_scoring import Estimate
+    from hakam_corpus.measuring.tallies import Tally
 
 MOST_RELATIONS = 20_000
 
@@ -23,8 +23,7 @@ class Relations(Kind):
     shape = Shape.RELATIONS
     options = {}
     usual_names = ("relations",)
-    coefficients = ()
-    headline = "relation_f1"
+    sparse = True
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         if (
@@ -63,8 +62,14 @@ class Relations(Kind):
     def caption(self, position: Any, claim: str, passage: Passage) -> str:
         return f"{claim} → {passage.text[position[2] : position[3]][:60]}"
 
-    def tally(self, scheme: Scheme) -> Tally:
-        return _RelationTally(self)
+    def labelling(self, value: Any) -> Mapping[Any, Hashable]:
+        return {position[:4]: label for position, label in self.claims(value).items()}
+
+    def tally(self, scheme: Scheme) -> "Tally":
+        from hakam_corpus.measuring.tallies import Compared
+        from hakam_scoring import RelationCounts
+
+        return Compared(RelationCounts(), self.claims)
 
     def counted(self, measure: str) -> str:
         return gettext_noop("relations")
@@ -93,27 +98,3 @@ def _end(given: Any, passage: Passage) -> tuple[int, int]:
 
 def _stored(relations: Iterable[Relation]) -> list[Mapping[str, Any]]:
     return [{"source": [a, b], "target": [c, d], "label": label} for a, b, c, d, label in sorted(set(relations))]
-
-
-class _RelationTally(Tally):
-    def __init__(self, kind: Kind) -> None:
-        from hakam_scoring import Shares
-
-        self.kind, self.shares, self.items = kind, Shares("relation_f1"), 0
-
-    def add(self, values: list[Any]) -> None:
-        pairs = list(combinations([self.kind.claims(value).keys() for value in values], 2))
-        self.items += 1
-        self.shares.add(
-            sum(map(len, values)), sum(len(a) + len(b) for a, b in pairs), sum(2 * len(a & b) for a, b in pairs)
-        )
-
-    def measures(self) -> dict[str, "Estimate"]:
-        from hakam_scoring import Estimate, Reason
-
-        found = self.shares.estimates()
-        return (
-            found
-            if found["relation_f1"].count or not self.items
-            else {"relation_f1": Estimate(None, 0, reason=Reason.NO_SPANS)}
-        )

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 from hakam_corpus import bio
 from hakam_corpus.document import Passage, Shape, Span, outer_first, trimmed
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.kinds.base import Claims, Kind, Scheme, Tally
+from hakam_corpus.kinds.base import Claims, Kind, Scheme
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
 
 if TYPE_CHECKING:
-    from hakam_scoring import Estimate
+    from hakam_corpus.measuring.tallies import Tally
 
 MOST_SPANS = 20_000
 _REFUSALS = {
@@ -32,7 +32,7 @@ class Spans(Kind):
         "partial_words": gettext_noop("A span may cover part of a word"),
     }
     usual_names = ("entities", "spans", "ner", "label", "labels")
-    headline = "span_f1"
+    sparse = True
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         if not isinstance(value, list) or len(value) > MOST_SPANS:
@@ -62,20 +62,16 @@ class Spans(Kind):
     def extent(self, position: Any, passage: Passage) -> tuple[int, int]:
         return position[0], position[1]
 
-    def ratings(self, value: Any, passage: Passage) -> Mapping[Any, Hashable]:
-        """Each word's IOB2 tag. A word in several spans has their tags together as one category."""
-        tags = [""] * len(passage.words.forms)
-        for span in value:
-            first, last = bio.covered(passage.words, span["start"], span["end"])
-            for index in range(first, last):
-                tags[index] += ("\tB-" if index == first else "\tI-") + span["label"]
-        return dict(enumerate(tags))
+    def labelling(self, value: Any) -> Mapping[Any, Hashable]:
+        return {(span["start"], span["end"]): span["label"] for span in value}
 
-    def tally(self, scheme: Scheme) -> Tally:
-        return _SpanTally()
+    def tally(self, scheme: Scheme) -> "Tally":
+        from hakam_corpus.measuring.tallies import Spanned
+
+        return Spanned(_tuples, _tags)
 
     def counted(self, measure: str) -> str:
-        return gettext_noop("spans") if measure.startswith("span_") else super().counted(measure)
+        return gettext_noop("spans") if measure.startswith(("span_", "alpha_unit")) else super().counted(measure)
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         found = passage.markup.spans.get(scheme.name)
@@ -87,20 +83,21 @@ class Spans(Kind):
         return _stored(spans)
 
     def write(self, value: Any, passage: Passage, scheme: Scheme) -> None:
-        passage.markup.spans[scheme.name] = [(span["start"], span["end"], span["label"]) for span in value]
+        passage.markup.spans[scheme.name] = _tuples(value)
 
 
-class _SpanTally(Tally):
-    def __init__(self) -> None:
-        from hakam_scoring import SpanCounts  # NumPy loads only for those who measure
+def _tuples(value: Any) -> list[Span]:
+    return [(span["start"], span["end"], span["label"]) for span in value]
 
-        self.counts = SpanCounts()
 
-    def add(self, values: list[Any]) -> None:
-        self.counts.add([[(span["start"], span["end"], span["label"]) for span in value] for value in values])
-
-    def measures(self) -> dict[str, "Estimate"]:
-        return {"span_f1": self.counts.f1(), "span_f1_overlap": self.counts.f1(overlap=True)}
+def _tags(spans: list[Span], passage: Passage) -> Mapping[Any, Hashable]:
+    """Each word's IOB2 tag. A word in several spans has their tags together as one category."""
+    tags = [""] * len(passage.words.forms)
+    for start, end, label in spans:
+        first, last = bio.covered(passage.words, start, end)
+        for index in range(first, last):
+            tags[index] += ("\tB-" if index == first else "\tI-") + label
+    return dict(enumerate(tags))
 
 
 def _stored(spans: list[Span]) -> list[dict[str, Any]]:

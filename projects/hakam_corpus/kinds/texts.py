@@ -1,6 +1,6 @@
 """A free text for each word, such as its lemma."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hakam_corpus.document import BLANK, Passage
 from hakam_corpus.errors import AnswerError
@@ -8,6 +8,9 @@ from hakam_corpus.kinds.base import Scheme
 from hakam_corpus.kinds.words import PerWord
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
+
+if TYPE_CHECKING:
+    from hakam_corpus.measuring.tallies import Tally
 
 LONGEST = 1000
 
@@ -18,14 +21,17 @@ class Texts(PerWord):
     editor = "hakam/editors/texts.js"
     options = {"optional": gettext_noop("Words may be left without one")}
     labelled = False
-    # With as many categories as words, chance agreement is nil and the coefficients would repeat this figure.
-    coefficients = ("observed_agreement",)
-    headline = "observed_agreement"
 
     def checked(self, cell: Any, passage: Passage, scheme: Scheme) -> str | None:
         if not isinstance(cell, str) or len(cell) > LONGEST or "\0" in cell:
             raise AnswerError(_("Each word takes a text of at most %(most)d characters.") % {"most": LONGEST})
         return " ".join(cell.split()) or None
+
+    def tally(self, scheme: Scheme) -> "Tally":
+        """With as many categories as words, chance agreement is nil, so the plain share is the headline."""
+        from hakam_corpus.measuring.tallies import Rated
+
+        return Rated(self.labelling, "open", headline="observed_agreement")
 
     def irregular(self, value: Any, passage: Passage) -> list[str]:
         forms = passage.words.forms

@@ -45,6 +45,11 @@ class Project(models.Model):
     self_adjudication = models.BooleanField(
         _("People may adjudicate items that they answered themselves"), default=False
     )
+    trend_step = models.PositiveIntegerField(
+        _("compared items for each point of the agreement trend"),
+        default=100,
+        validators=[MinValueValidator(5), MaxValueValidator(100_000)],
+    )
     archived = models.BooleanField(default=False)
     deleted = models.BooleanField(default=False)  # its rows wait for a job to remove them
     carried = models.JSONField(default=list, blank=True)  # [name, shape] of all that its files held besides text

@@ -1,47 +1,92 @@
-"""Measures a project's agreement from its stored answers."""
+"""Measures a project's agreement, and serves the stored results."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Min, Q
+from django.db.models import Q
 from django.utils import timezone
 
-from hakam_corpus.agreement import Agreement
-from hakam_corpus.document import Passage
-from hakam_projects.adjudication.models import Gold
-from hakam_projects.annotation import items
-from hakam_projects.annotation.blindness import Revision, Sightings
-from hakam_projects.annotation.models import Annotation, Assignment
+from hakam_projects.annotation.models import Annotation
 from hakam_projects.jobs.progress import Progress
+from hakam_projects.jobs.queue import busy, enqueue_rested
 from hakam_projects.projects.models import Project, Task
-from hakam_projects.quality.models import Report
+from hakam_projects.quality import progress
+from hakam_projects.quality.answered import Reading
+from hakam_projects.quality.models import Measurement
+from hakam_projects.quality.selection import EVERYTHING, Selection
 
-BATCH = 2000
+KEPT_SELECTIONS = 20  # for each project
 
 
-def measure(project: Project) -> dict[str, Any]:
+def stored(project: Project, selection: Selection = EVERYTHING) -> Measurement:
+    """Its figures are loaded on first use."""
+    rows = project.measurements.filter(selection=str(selection)).defer("layers", "examples")
+    return rows.first() or Measurement(project=project, selection=str(selection))
+
+
+def latest(project: Project, selection: Selection) -> tuple[Measurement, bool]:
+    """The stored figures, and whether newer ones are on their way. A selection is measured when it is asked for."""
+    refreshing, whole = busy(project.pk, *progress.MEASURING), stored(project)
+    if selection == EVERYTHING:
+        return whole, refreshing
+    found = _row(project, selection)
+    behind = not found.measured_at or bool(whole.measured_at and found.measured_at < whole.measured_at)
+    if behind and not busy(found.pk, "selection"):
+        enqueue_rested("selection", found.pk)
+    return found, refreshing or behind
+
+
+def _row(project: Project, selection: Selection) -> Measurement:
+    rows = project.measurements.defer("layers", "examples")
+    found, made = rows.get_or_create(project=project, selection=str(selection))
+    if made:
+        rows.filter(
+            pk__in=list(rows.exclude(selection="").order_by("-id").values_list("id", flat=True)[KEPT_SELECTIONS:])
+        ).delete()
+    return found
+
+
+def measure(project: Project, selection: Selection = EVERYTHING) -> dict[str, Any]:
     """Each layer's figures, which are also stored unless newer ones already are."""
     started_at = timezone.now()
-    layers: dict[str, Any] = {}
+    layers, examples = {}, {}
     for task in project.tasks.prefetch_related("layers"):
-        measured = {scheme.name: Agreement(scheme) for scheme in task.schemes()}
-        helped = Annotation.objects.filter(assignment__item__task=task, source=Annotation.Source.ASSISTED).exists()
-        unhelped = {scheme.name: Agreement(scheme) for scheme in task.schemes() if helped}
-        for text, revisions in _shared_items(task):
-            for layer, agreement in measured.items():
-                given = {name: each for name, each in revisions.items() if layer in each.answer}
-                agreement.add(text, {name: each.answer[layer] for name, each in given.items()})
-                if helped:
-                    unhelped[layer].add(
-                        text, {name: each.answer[layer] for name, each in given.items() if not each.assisted}
-                    )
-        for layer, agreement in measured.items():
-            layers[layer] = agreement.result() | {"independent": unhelped[layer].result() if helped else None}
-    Report.objects.filter(Q(measured_at=None) | Q(measured_at__lt=started_at), project=project).update(
-        agreement=layers, measured_at=started_at
+        for name, (figures, cells) in _measure_task(task, selection).items():
+            layers[name], examples[name] = figures, cells
+    older = Q(measured_at=None) | Q(measured_at__lt=started_at)
+    Measurement.objects.filter(older, pk=_row(project, selection).pk).update(
+        layers=layers, examples=examples, measured_at=started_at
     )
     return layers
+
+
+def _measure_task(task: Task, selection: Selection) -> dict[str, tuple[dict[str, Any], list[Any]]]:
+    from hakam_corpus.measuring.layer import Agreement  # web workers need no NumPy
+
+    helped = Annotation.objects.filter(assignment__item__task=task, source=Annotation.Source.ASSISTED).exists()
+    layers = [
+        (layer.pk, layer.name, Agreement(layer.scheme()), Agreement(layer.scheme()) if helped else None)
+        for layer in task.layers.all()
+    ]
+    reading = Reading(task, selection, texts=any(each[2].tally.reads_text for each in layers))
+    for item in reading:
+        for key, layer, agreement, unhelped in layers:
+            values = {name: each.answer[layer] for name, each in item.answers.items() if layer in each.answer}
+            agreement.add(item.text, values, item.key, item.compared_at)
+            if key in item.gold:
+                agreement.judge(item.text, values, item.gold[key])
+            if unhelped:
+                unhelped.add(
+                    item.text, {name: each for name, each in values.items() if not item.answers[name].assisted}
+                )
+    found, pace = {}, reading.pace()
+    while layers:  # so that each layer's arrays are freed before the next one's are made
+        _key, layer, agreement, unhelped = layers.pop(0)
+        details, examples = agreement.details(task.project.trend_step)
+        for name, person in details["people"].items():
+            person["seconds_per_item"] = pace.get(name)
+        independent = unhelped and unhelped.result()
+        found[layer] = {"task": task.name} | agreement.result() | details | {"independent": independent}, examples
+    return found
 
 
 def agreement_job(project_id: int, progress: Progress) -> None:
@@ -49,32 +94,10 @@ def agreement_job(project_id: int, progress: Progress) -> None:
         measure(project)
 
 
-def _shared_items(task: Task) -> Iterator[tuple[Passage, dict[str, Revision]]]:
-    """Each item that at least two people answered blind, with their answers by name."""
-    sightings = Sightings(task)
-    names: dict[int, str] = {}
-    answered = (
-        task.items.filter(version__gte=2).order_by("position").values_list("id", "position", "sentence", "document")
-    )
-    position = 0
-    while batch := list(answered.filter(position__gt=position)[:BATCH]):
-        position = batch[-1][1]
-        revisions: dict[int, list[Revision]] = defaultdict(list)
-        rows = Annotation.objects.filter(
-            assignment__item__in=[row[0] for row in batch], assignment__state=Assignment.State.SUBMITTED
-        )
-        columns = ("assignment__item", "assignment__member", "created_at", "answer", "carried", "accepted")
-        for item, member, created_at, answer, carried, accepted in rows.order_by("id").values_list(*columns):
-            revisions[item].append(
-                Revision(member, created_at, answer if carried is None else carried, accepted is not None)
-            )
-        gold = Gold.objects.filter(item__in=revisions if sightings.any_download else []).values_list("item")
-        gold_since = dict(gold.annotate(Min("created_at")).order_by())
-        blind = [
-            ((sentence, document), sightings.blind_answers(key, revisions[key], gold_since.get(key)))
-            for key, _at, sentence, document in batch
-        ]
-        shared = [(text, answers) for text, answers in blind if len(answers) > 1]
-        names |= task.project.members.values_list("id", "name")
-        for text, (_ids, answers) in zip(items.passages([text for text, _answers in shared]), shared, strict=True):
-            yield text, {names[member]: answer for member, answer in answers.items()}
+def selection_job(measurement_id: int, progress: Progress) -> None:
+    if (
+        found := Measurement.objects.filter(pk=measurement_id, project__deleted=False)
+        .defer("layers", "examples")
+        .first()
+    ):
+        measure(found.project, Selection.parsed(found.selection))

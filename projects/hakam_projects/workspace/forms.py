@@ -29,7 +29,7 @@ class NewProjectForm(forms.ModelForm):
 class ProjectForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "language", "self_adjudication", "archived"]
+        fields = ["name", "language", "self_adjudication", "trend_step", "archived"]
         labels = {"archived": _("Archived: nobody annotates or adjudicates, and everything is kept")}
 
 

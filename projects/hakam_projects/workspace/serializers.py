@@ -58,7 +58,7 @@ class TaskSerializer(serializers.ModelSerializer):
 class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
-        fields = ["slug", "name", "language", "self_adjudication", "archived"]
+        fields = ["slug", "name", "language", "self_adjudication", "trend_step", "archived"]
         read_only_fields = ["slug"]
 
 

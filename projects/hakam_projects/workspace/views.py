@@ -15,7 +15,7 @@ from hakam_projects.jobs.models import Job
 from hakam_projects.jobs.queue import busy
 from hakam_projects.projects import access, presets
 from hakam_projects.projects.models import Member, Task
-from hakam_projects.quality import progress, wording
+from hakam_projects.quality import agreement, progress, wording
 from hakam_projects.quality.models import Report
 from hakam_projects.workspace import demo
 from hakam_projects.workspace.forms import NewProjectForm
@@ -37,9 +37,7 @@ def home(request: HttpRequest) -> HttpResponse:
         member.project_id: member for member in user.memberships.select_related("user").prefetch_related("tasks")
     }
     cards = []
-    for project in (
-        access.visible_projects(user).select_related("report").defer("report__agreement").prefetch_related("tasks")
-    ):
+    for project in access.visible_projects(user).select_related("report").prefetch_related("tasks"):
         member = memberships.get(project.pk) or Member(project=project, user=user)
         report = progress.stored(project)
         tasks = {
@@ -78,7 +76,8 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     if not member.may_adjudicate:
         return render(request, "workspace/desk.html", context)
     # The page asks again every few seconds. Leaving it as it is keeps the reader's focus and selection.
-    stamp = f"{report.counted_at}{report.measured_at}{refreshing}{timezone.now().minute}"
+    measured = agreement.stored(project)
+    stamp = f"{report.counted_at}{measured.measured_at}{refreshing}{timezone.now().minute}"
     if request.headers.get("HX-Request") and request.GET.get("seen") == stamp:
         return HttpResponse(status=204)
     people = report.progress["people"]
@@ -86,11 +85,11 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     last = Job.objects.filter(kind__in=progress.MEASURING, subject=project.pk).order_by("-id").first()
     context |= {
         "stamp": stamp,
-        "report": report,
+        "measured": measured,
         "counts": report.progress,
         "refreshing": refreshing,
         "failure": last.error if last else "",
-        "layers": [wording.describe(layer, report.agreement.get(layer.name)) for layer in project.layers.all()],
+        "layers": [wording.describe(layer, measured.layers.get(layer.name)) for layer in project.layers.all()],
         "people": [
             (each, people.get(str(each.pk), {})) for each in everyone if each.annotator or str(each.pk) in people
         ],

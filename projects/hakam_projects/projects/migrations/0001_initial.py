@@ -41,6 +41,17 @@ class Migration(migrations.Migration):
                         default=False, verbose_name="People may adjudicate items that they answered themselves"
                     ),
                 ),
+                (
+                    "trend_step",
+                    models.PositiveIntegerField(
+                        default=100,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(100000),
+                        ],
+                        verbose_name="compared items for each point of the agreement trend",
+                    ),
+                ),
                 ("archived", models.BooleanField(default=False)),
                 ("deleted", models.BooleanField(default=False)),
                 ("carried", models.JSONField(blank=True, default=list)),

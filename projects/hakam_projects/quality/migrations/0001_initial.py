@@ -18,8 +18,6 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("progress", hakam_projects.database.PackedField(default=dict)),
                 ("counted_at", models.DateTimeField(null=True)),
-                ("agreement", hakam_projects.database.PackedField(default=dict)),
-                ("measured_at", models.DateTimeField(null=True)),
                 (
                     "project",
                     models.OneToOneField(
@@ -27,5 +25,27 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Measurement",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("selection", models.TextField(blank=True)),
+                ("layers", hakam_projects.database.PackedField(default=dict)),
+                ("examples", hakam_projects.database.PackedField(default=dict)),
+                ("measured_at", models.DateTimeField(null=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="measurements",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("project", "selection"), name="one_measurement")],
+            },
         ),
     ]

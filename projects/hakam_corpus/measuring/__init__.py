@@ -1,0 +1,1 @@
+"""Agreement, consensus and evaluation, on a layer's answers or on files. Only this part loads NumPy."""
