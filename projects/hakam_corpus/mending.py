@@ -4,14 +4,14 @@ Any layer's value follows too, by being written into the markup and read back.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
 
 from msgspec.structs import replace
 
-from hakam_corpus.document import BLANK, Document, Markup, Passage, Words
+from hakam_corpus.document import BLANK, Document, Markup, Passage, Span, Words
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import conllu_lines
 from hakam_corpus.formats.conllu_lines import NO_SPACE
@@ -63,7 +63,18 @@ def reword(passage: Passage, change: Rewording) -> Passage:
         return at if at < first else at + count - (last - first) if at >= last else inner
 
     markup = deepcopy(passage.markup)
-    markup.spans = {name: [(*extent(a, b), label) for a, b, label in each] for name, each in markup.spans.items()}
+    later = new.starts[first + count] if last < len(words.forms) else len(passage.text) + grown
+
+    def spans(old: list[Span]) -> Iterator[Span]:
+        """Where one span ends in the changed words and the next begins in them, the first gets them."""
+        taken = min((b for _a, b, _label in old if start < b <= end), default=end)
+        for a, b, label in old:
+            left, right = extent(a, b)
+            left = later if taken <= a < end and left < extent(start, taken)[1] else left
+            if left < right:
+                yield left, right, label
+
+    markup.spans = {name: list(spans(each)) for name, each in markup.spans.items()}
     markup.relations = {
         name: [(*extent(a, b), *extent(c, d), label) for a, b, c, d, label in each]
         for name, each in markup.relations.items()
@@ -80,9 +91,7 @@ def _reword_columns(markup: Markup, first: int, last: int, new: Words, count: in
     old = markup.columns
     heads = old.get("head", [BLANK] * last)
     # Of words that are joined, the one that governs the others speaks for them.
-    heir = next(
-        (at for at in range(first, last) if not (heads[at].isdecimal() and first < int(heads[at]) <= last)), first
-    )
+    heir = next((at for at in range(first, last) if not _governed(at, heads, range(first, last))), first)
     spacing = [
         end == start for end, start in zip(new.ends[first : first + count - 1], new.starts[first + 1 :], strict=False)
     ]
@@ -97,6 +106,15 @@ def _reword_columns(markup: Markup, first: int, last: int, new: Words, count: in
             parts = [[part for part in cell.split("|") if part not in (BLANK, NO_SPACE)] for cell in added]
             added = ["|".join(each + [NO_SPACE] * tight) or BLANK for each, tight in zip(parts, spacing, strict=True)]
         old[name] = [*cells[:first], *added, *cells[last:]]
+
+
+def _governed(at: int, heads: Sequence[str], joined: range) -> bool:
+    """Whether one of the joined words is above this one, however far."""
+    for _step in heads:
+        at = int(heads[at]) - 1 if heads[at].isdecimal() else -1
+        if at in joined or not 0 <= at < len(heads):
+            break
+    return at in joined
 
 
 def cut(passage: Passage, word_id: int) -> list[Passage]:

@@ -181,3 +181,91 @@ def test_searching_for_one_apostrophe_finds_all(study):
             "o‘zbek",
             "o'zbek",
         ]
+
+
+def tree(*heads, name="s"):
+    lines = [
+        f"{n} {'abcdef'[n - 1]} _ X _ _ {head} {'nmod' if head else 'root'} _ _" for n, head in enumerate(heads, 1)
+    ]
+    return tabbed("\n".join(lines)).replace("1\t", f"# sent_id = {name}\n1\t", 1)
+
+
+def test_of_joined_words_the_one_above_keeps_its_head_however_far_above(study, hakam):
+    made = study("treebank")
+    made.load(tree(3, 0, 2, 1), "--gold", name="a.conllu")
+    hakam("mend", "text", made.slug, "s", "join_words", 1)
+    assert [line.split("\t")[6] for line in made.export("conllu").splitlines() if "\t" in line] == ["0", "1", "1"]
+
+
+def test_spans_that_meet_in_joined_words_do_not_overlap_and_the_preview_counts_the_loss(study, hakam):
+    made = study("ner")
+    made.load("Ali B-PER\nXiva B-LOC\nYangi B-LOC\nyo‘l I-LOC\n\n", "--gold", name="a.conll")
+    assert "give way to the one before them: 1" in hakam("mend", "text", made.slug, "Ali", "join_words", 1).output
+    assert "give way" not in hakam("mend", "text", made.slug, "Ali", "join_words", 1).output
+    assert made.export("conll") == "Ali Xiva Yangi\tB-PER\nyo‘l\tB-LOC\n\n"
+
+
+@pytest.mark.parametrize("change", [("respell", 2, "keldii"), ("join_sentences",)])
+def test_the_file_from_before_a_mend_is_refused_and_not_added_twice(study, hakam, change):
+    made, text = study("ner"), "Ali B-PER\nkeldi O\n\nU O\nketdi O\n\n"
+    made.load(text, "--annotator", "a", name="a.conll")
+    hakam("mend", "text", made.slug, "Ali", *change)
+    before = made.status()
+    assert "a.conll, line 1: “Ali keldi” has been mended" in made.load(
+        text, "--annotator", "b", name="a.conll", status=2
+    )
+    assert made.status() == before
+
+
+def test_a_sentence_is_not_split_through_a_mention(study, hakam):
+    made = study("coreference")
+    made.load("#begin document (d)\nAli (1\nValiyev 1)\nkeldi -\n#end document\n", "--gold", name="a.conll2012")
+    assert "“Ali Valiyev” is marked" in hakam("mend", "text", made.slug, "Ali", "split_sentence", 2, status=2).output
+    hakam("mend", "text", made.slug, "Ali", "split_sentence", 3)
+
+
+def test_a_draft_follows_into_both_halves(study, hakam):
+    made = study("pos", ["Men keldim u ketdi"])
+    person = made.person("ali")
+    held = person.next()
+    person.call(
+        "put", f"assignments/{held['id']}/draft/", {"revision": 0, "answer": {"upos": ["PRON", "VERB"] * 2}}, 204
+    )
+    hakam("mend", "text", made.slug, "Men", "split_sentence", 3)
+    first = person.next()
+    assert first["answer"] == {"upos": {"1": "PRON", "2": "VERB"}}
+    assert person.submit(first, first["answer"])["next"]["answer"] == {"upos": {"3": "PRON", "4": "VERB"}}
+
+
+def test_joining_sentences_keeps_suggestions_and_says_that_half_gold_goes(study, hakam):
+    made, first, second = study("pos"), tree(0, 1), tree(0, 1, 1, name="t")
+    made.load(first + second, name="a.conllu")
+    made.load(first + second, "--suggestions", name="a.conllu")
+    made.load(first, "--gold", name="a.conllu")
+    hakam("project", "set", made.slug, "suggestions=imported")
+    said = hakam("mend", "text", made.slug, "s", "join_sentences").output
+    assert "Gold that changes: 0. Items that go for review: 0. Gold that is withdrawn" in said
+    assert list(made.person("ali").next()["suggestion"]["upos"].values()) == ["X"] * 5
+
+
+def test_an_answer_begun_before_a_renaming_follows_it_with_its_subtypes(study, hakam):
+    made = study("treebank", ["Ali keldi"])
+    tags = {"lemma": ["a", "b"], "upos": ["NOUN", "VERB"], "xpos": {}, "feats": {}}
+    answer = tags | {"dependencies": [{"head": 2, "relation": "nmod:poss"}, {"head": 0, "relation": "root"}]}
+    made.person("early").answer(answer)
+    late = made.person("late")
+    held = late.next()
+    for layer, old, new in (("upos", "NOUN", "N"), ("upos", "N", "OT"), ("dependencies", "nmod", "nm")):
+        made.lead.call("post", f"layers/{made.layer(layer)['id']}/relabel/", {"label": old, "to": new}, 202)
+        run_jobs()
+    late.submit(held, answer)
+    assert "\tOT\t_\t_\t2\tnm:poss\t" in made.export("conllu")
+
+
+def test_a_numeric_scale_is_not_narrowed_under_its_values(study):
+    made = study("sentiment")
+    made.add_layer("score", "scale", ["0", "10"], size="document", options=["numeric"])
+    made.load([{"text": "Zo‘r", "score": 9}], "--gold")
+    path = f"layers/{made.layer('score')['id']}/relabel/"
+    assert "outside the scale: 1" in str(made.lead.call("post", path, {"label": "10", "to": "5"}, 400))
+    made.lead.call("post", path, {"label": "10", "to": "9"}, 202)

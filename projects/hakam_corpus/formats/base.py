@@ -67,6 +67,7 @@ class Source:
 
     def __post_init__(self) -> None:
         self.name = self.name or self.path.name
+        self._decoding, self._lines_read = "", 0
 
     def lines(self, newline: str | None = None) -> Iterator[str]:
         return chain.from_iterable(self._chunks(newline))
@@ -81,25 +82,30 @@ class Source:
             number += len(lines)
 
     def _chunks(self, newline: str | None) -> Iterator[list[str]]:
-        encoding = self.encoding or "utf-8"
         number = 0
+        for text in self.texts(newline):
+            lines = io.StringIO(text, newline="").readlines()
+            _check(text, lines, number, self._decoding)
+            number += len(lines)
+            self._lines_read = number
+            yield lines
+
+    def texts(self, newline: str | None = None) -> Iterator[str]:
+        """Runs of whole lines, unchecked."""
+        encoding, self._lines_read = self.encoding or "utf-8", 0
         try:
             with self.path.open("rb") as raw:
-                encoding = self.encoding or json.detect_encoding(raw.peek(4)[:4]).removesuffix("-sig")
+                encoding = self._decoding = self.encoding or json.detect_encoding(raw.peek(4)[:4]).removesuffix("-sig")
                 file = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline=newline)
                 while chunk := file.read(_CHUNK):
                     chunk += file.readline(LONGEST_LINE)
-                    # A byte-order mark starts the file, or a later line where files were joined.
-                    text = chunk.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in chunk else chunk
-                    lines = io.StringIO(text, newline="").readlines()
-                    _check(text, lines, number, encoding)
                     self.bytes_read = raw.tell()
-                    number += len(lines)
-                    yield lines
+                    # A byte-order mark starts the file, or a later line where files were joined.
+                    yield chunk.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in chunk else chunk
         except LookupError:
             raise InputError(_("“%(name)s” is not a known text encoding.") % {"name": encoding}) from None
         except UnicodeError:
-            raise _not_text(encoding, number + 1) from None
+            raise _not_text(encoding, self._lines_read + 1) from None
         except OSError as error:
             raise InputError(error.strerror or str(error)) from None
 

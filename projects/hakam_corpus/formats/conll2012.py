@@ -36,7 +36,7 @@ class Conll2012(Format):
         chains: list[str] = []
         rows: list[list[str]] = []
         for number, line in enumerate(chain(source.lines(), [""]), 1):
-            if line.strip() and not line.startswith("#"):
+            if line.strip() and (not line.startswith("#") or (begun and _is_word(line))):
                 rows.append(_cells(line))
                 continue
             if rows:
@@ -61,23 +61,36 @@ class Conll2012(Format):
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
         chains = positional.Chains(plan)
-        for number, document in enumerate(documents, 1):
-            name, part = positional.title(document, number)
+        for document, name, part in positional.titled(documents):
             out.write(f"#begin document ({name}); part {part:0>3}\n")
             last = chains.cells(document)
             for sentence in document.sentences:
                 forms = sentence.words.forms
                 pos, parse, *rest, arguments = positional.columns(_SLOTS, sentence, plan)
-                cells = [
+                cells: list[Sequence[str]] = [
                     positional.dashed(pos),
                     positional.dashed(parse, "*"),
                     *map(positional.dashed, rest),
                     _entities(sentence, plan),
                 ]
+                forms, *cells = (_unspaced(each, sentence, plan) for each in (forms, *cells))
                 cells += [[cell.replace(" ", "\t") for cell in arguments]] if set(arguments) != {"_"} else []
                 rows = zip(map(str, range(len(forms))), forms, *cells, last, strict=False)
                 out.write("".join("\t".join((name, part, *row)) + "\n" for row in rows) + "\n")
             out.write("#end document\n")
+
+
+def _is_word(line: str) -> bool:
+    """In the short forms a word can start its line, and may be a hashtag."""
+    cells = line.split()
+    return len(cells) > 1 and bool(_CHAINS.fullmatch(cells[-1])) and not re.match(r"#\s*(?:begin|end) document", line)
+
+
+def _unspaced(cells: Sequence[str], sentence: Passage, plan: Plan) -> Sequence[str]:
+    for cell in (each for each in cells if " " in each):
+        what = _("“%(text)s” holds a space, at which this format starts a new column. Allowing loss writes _ for it.")
+        plan.lose(sentence, what % {"text": cell})
+    return [cell.replace(" ", "_") for cell in cells]
 
 
 def _cells(line: str) -> list[str]:

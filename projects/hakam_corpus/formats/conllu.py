@@ -4,8 +4,8 @@ Fields are `# name = value` comments. `conllu_misc` has what goes into MISC.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, count, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from typing import Any, TextIO
 
 from hakam_corpus.document import Boundary, Document, Passage, Shape
@@ -18,7 +18,6 @@ from hakam_corpus.translation import gettext as _
 
 _STRUCTURE = re.compile(r"sent_id|text|newdoc\b.*|newpar\b.*|global\..*")
 _NEWDOC = re.compile(r"#\s*newdoc\b")
-_DECLARATION = re.compile(r"^#\s*global\.Entity\b", re.MULTILINE)
 _OWN_COLUMNS = frozenset(COLUMNS)
 
 
@@ -36,20 +35,23 @@ class Conllu(Format):
         return single(super().select(asked, carried), Shape.MENTIONS)
 
     def read(self, source: Source) -> Iterator[Document]:
-        blocks = source.blocks()
-        head = list(islice(blocks, 2000))
-        seen = "".join(line for _number, lines in head for line in lines)
-        coreference = bool(_DECLARATION.search(seen))
-        usual = [name for name in conllu_misc.ENTITY_ATTRIBUTES if not (coreference and name == conllu_misc.BRACKETED)]
-        possible = dict.fromkeys(usual, Shape.SPANS) | {
+        possible = dict.fromkeys(conllu_misc.ENTITY_ATTRIBUTES, Shape.SPANS) | {
             name: shape
             for name, shape in source.expected.items()
             if shape in (Shape.COLUMN, Shape.SPANS) and name not in COLUMNS
         }
-        attributes = {name: shape for name, shape in possible.items() if f"\t{name}=" in seen or f"|{name}=" in seen}
+        used, coreference = _survey(source, possible)
+        attributes = {
+            name: shape
+            for name, shape in possible.items()
+            if name in used and not (coreference and name == conllu_misc.BRACKETED)
+        }
+        fields: Sequence[str] = ()
         others, unpaired = 0, list[int]()
-        for document in _documents(chain(head, blocks), attributes, whole=coreference):
-            others += conllu_misc.read_chains(document) if coreference else 0
+        for document in _documents(source.blocks(), attributes, whole=coreference):
+            if coreference:
+                fields = conllu_misc.declared(document, fields)
+                others += conllu_misc.read_chains(document, fields)
             if conllu_misc.BRACKETED in attributes:
                 unpaired += [each.line for each in document.sentences if conllu_misc.unpaired(each)]
             yield document
@@ -62,16 +64,28 @@ class Conllu(Format):
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
         numbers, declared = count(1), False
+        fields: Sequence[str] = ()
         for number, document in enumerate(documents, 1):
-            chains = conllu_misc.write_chains(document, number, plan)
+            if chains := any(sentence.markup.mentions for sentence in document.sentences):
+                fields = conllu_misc.declared(document, fields)
+                conllu_misc.write_chains(document, number, fields, plan)
             for index, sentence in enumerate(document.sentences):
                 comments = _comments(sentence, None if index else document, next(numbers), plan)
                 if chains and not declared:
                     declared = True
-                    if not any(map(_DECLARATION.match, comments)):
+                    if not any(map(conllu_misc.DECLARED.match, comments)):
                         at = sum(bool(_NEWDOC.match(comment)) for comment in comments[:1])
                         comments = [*comments[:at], conllu_misc.DECLARATION, *comments[at:]]
                 out.write("\n".join([*comments, *_word_lines(sentence, plan), "\n"]))
+
+
+def _survey(source: Source, names: Iterable[str]) -> tuple[set[str], bool]:
+    """Which of these attributes the file has anywhere, and whether it declares coreference."""
+    used, coreference = set(), False
+    for text in source.texts():
+        used |= {name for name in names if f"{name}=" in text and (f"\t{name}=" in text or f"|{name}=" in text)}
+        coreference |= "global.Entity" in text and any(map(conllu_misc.DECLARED.match, text.split("\n")))
+    return used, coreference
 
 
 def _documents(blocks: Iterable[tuple[int, list[str]]], attributes: Inventory, *, whole: bool) -> Iterator[Document]:

@@ -20,6 +20,7 @@ ENTITIES, COREFERENCE = "entities", "coreference"
 BRACKETED = "Entity"  # coreference where the file declares global.Entity, and otherwise named entities
 ENTITY_ATTRIBUTES = ("NER", "NE", BRACKETED)
 DECLARATION = "# global.Entity = eid-etype-head-other"
+DECLARED = re.compile(r"#\s*global\.Entity\b")
 _ABOUT_CHAINS = (BRACKETED, "Bridge", "SplitAnte")
 
 
@@ -71,7 +72,21 @@ def read(sentence: Passage, attributes: Inventory) -> None:
             markup.columns[name] = [cell or BLANK for cell in cells]
 
 
-def _mentions(document: Document) -> tuple[list[Mention], int]:
+def declared(document: Document, before: Sequence[str] = ()) -> Sequence[str]:
+    """The names of an Entity's fields, which hold from a declaration until the next."""
+    comments = (comment for sentence in document.sentences for comment in sentence.markup.comments or ())
+    line = next(filter(DECLARED.match, comments), None)
+    if line is None and before:
+        return before
+    fields = ["eid" if name == "GRP" else name for name in (line or DECLARATION).partition("=")[2].strip().split("-")]
+    if "eid" not in fields:
+        raise InputError(
+            _("global.Entity must name the field that identifies a chain: eid or GRP."), document.sentences[0].line
+        )
+    return fields
+
+
+def _mentions(document: Document, fields: Sequence[str]) -> tuple[list[Mention], int]:
     """The mentions that cover words, and how many others there are: on empty nodes alone, or in several parts."""
     cells, lines, before = [], [], []  # for words and empty nodes: its brackets, its line, the words before it
     count = 0
@@ -87,7 +102,8 @@ def _mentions(document: Document) -> tuple[list[Mention], int]:
             lines.append(sentence.line)
             before.append((count + index, is_word))
         count += size
-    found = brackets.decode(cells, lines.__getitem__, lambda opening: opening.partition("-")[0])
+    at = fields.index("eid")
+    found = brackets.decode(cells, lines.__getitem__, lambda opening: opening.split("-")[: at + 1][-1])
     whole = [
         (before[first][0], before[last][0] - (not before[last][1]), name)
         for first, last, name in found
@@ -97,8 +113,8 @@ def _mentions(document: Document) -> tuple[list[Mention], int]:
     return mentions, len(found) - len(mentions)
 
 
-def read_chains(document: Document) -> int:
-    mentions, others = _mentions(document)
+def read_chains(document: Document, fields: Sequence[str]) -> int:
+    mentions, others = _mentions(document, fields)
     document.spread(Markup(mentions={COREFERENCE: mentions}))
     return others
 
@@ -110,15 +126,13 @@ def _chains(mentions: Sequence[Mention]) -> set[frozenset[tuple[int, int]]]:
     return set(map(frozenset, members.values()))
 
 
-def write_chains(document: Document, number: int, plan: Plan) -> bool:
-    """Put the document's chains into its sentences' MISC. False if it has no such layer."""
-    if not any(sentence.markup.mentions for sentence in document.sentences):
-        return False
+def write_chains(document: Document, number: int, fields: Sequence[str], plan: Plan) -> None:
+    """Put the document's chains into its sentences' MISC."""
     whole = document.joined()
     mentions = whole.markup.mentions[plan.last(Shape.MENTIONS, whole.markup.mentions)]
     with suppress(InputError):
-        if _chains(_mentions(document)[0]) == _chains(mentions):
-            return True
+        if _chains(_mentions(document, fields)[0]) == _chains(mentions):
+            return
     bounds = list(pairwise(accumulate((len(sentence.words.forms) for sentence in document.sentences), initial=0)))
     heads = whole.markup.columns.get("head", [BLANK] * len(whole.words.forms))
     parents = [
@@ -130,7 +144,8 @@ def write_chains(document: Document, number: int, plan: Plan) -> bool:
     def opening(mention: Mention) -> str:
         first, last, name = mention
         head = next((at for at in range(first, last + 1) if not first <= parents[at] <= last), first)
-        return f"{name}--{head - first + 1}"
+        known = {"eid": name, "head": str(head - first + 1)}
+        return "-".join(known.get(field, "") for field in fields).rstrip("-")
 
     names = {chain: f"d{number}e{n}" for n, chain in enumerate(dict.fromkeys(each[2] for each in mentions), 1)}
     cells = brackets.encode(
@@ -139,7 +154,6 @@ def write_chains(document: Document, number: int, plan: Plan) -> bool:
     for sentence, (first, last) in zip(document.sentences, bounds, strict=True):
         _strip_chains(sentence)
         sentence.markup.columns["misc"] = _with_attribute(_spacing(sentence), BRACKETED, cells[first:last])
-    return True
 
 
 def _strip_chains(sentence: Passage) -> None:

@@ -55,8 +55,7 @@ class Extended(Format):
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
         out.write(_HEADER)
         chains = positional.Chains(plan)
-        for number, document in enumerate(documents, 1):
-            name, part = positional.title(document, number)
+        for document, name, part in positional.titled(documents):
             last, tokens = chains.cells(document), map(str, count())
             for index, sentence in enumerate(document.sentences, 1):
                 cells = map(positional.dashed, positional.columns(_SLOTS, sentence, plan))

@@ -1,6 +1,6 @@
 """What the two layouts of CoNLL-2012 share: columns known by their place, and chains in the last one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 from hakam_corpus.document import BLANK, Boundary, Document, Markup, Passage, Shape
@@ -58,10 +58,16 @@ def document(name: str, part: str, sentences: list[Passage], chains: list[str]) 
     return made
 
 
-def title(document: Document, number: int) -> tuple[str, str]:
-    """Its name, which may hold no white space, and its part."""
-    name, _mark, part = document.name.partition(_PART)
-    return "_".join(name.split()) or f"document_{number}", part if part.isdecimal() else "0"
+def titled(documents: Iterable[Document]) -> Iterator[tuple[Document, str, str]]:
+    """Each with its name and part. Readers know a document by these, so a repeated name gets the document's number."""
+    taken = set()
+    for number, document in enumerate(documents, 1):
+        name, _mark, part = document.name.partition(_PART)
+        name, part = "_".join(name.split()) or f"document_{number}", part if part.isdecimal() else "0"
+        while (name, part) in taken:
+            name += f"_{number}"
+        taken.add((name, part))
+        yield document, name, part
 
 
 class Chains:

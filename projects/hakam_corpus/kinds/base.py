@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from hakam_corpus.document import BLANK, Passage, Shape
@@ -28,6 +29,7 @@ class Scheme:
     kind: "Kind"
     labels: list[str]
     options: set[str] = field(default_factory=set)
+    renamed: dict[str, str] = field(default_factory=dict)  # a former label -> the one that it has become
 
     def __post_init__(self) -> None:
         self.given_labels = tuple(self.labels)  # without those that files add
@@ -131,6 +133,10 @@ class Kind(ABC):
         """Raise `AnswerError` if the labels do not suit the options."""
         return
 
+    def bounded(self, scheme: Scheme) -> bool:
+        """Whether the labels mark the range of the values, rather than being the values."""
+        return False
+
     def aligned(self, values: Sequence[Any]) -> list[Claims]:
         """The claims of several answers, in the form that makes the fewest disputes."""
         return list(map(self.claims, values))
@@ -161,9 +167,18 @@ class Kind(ABC):
         """What a measure's count counts, in the plural."""
         return gettext_noop("words")
 
+    def accept(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
+        """`validate` for what someone sends, who may have opened the item before a label was renamed."""
+        former = {old: new for old, new in scheme.renamed.items() if old not in scheme.labels and new in scheme.labels}
+        if former:
+            with suppress(AnswerError):
+                given = self.validate(value, passage, replace(scheme, labels=[*scheme.labels, *former]))
+                value = self.relabel(given, former, scheme)
+        return self.validate(value, passage, scheme)
+
     def finish(self, value: Any, passage: Passage, scheme: Scheme, *, blanks: Collection[Any] | None = None) -> Any:
         """A valid value that leaves nothing out. With `blanks`, "nothing here" is accepted and those may be missing."""
-        value = self.validate(value, passage, scheme)
+        value = self.accept(value, passage, scheme)
         if required := self.required(passage, scheme):
             claims = self.claims(value)
             if "optional" in scheme.options:

@@ -68,9 +68,15 @@ class Dependencies(PerWord):
         return f"{relation or '?'} → {passage.words.forms[index]} ({index + 1})"
 
     def relabel(self, value: Any, names: Mapping[str, str | None], scheme: Scheme) -> Any:
-        return {
-            word: arc and _arc(arc["head"], names.get(arc["relation"], arc["relation"])) for word, arc in value.items()
-        }
+        def changed(relation: str | None) -> str | None:
+            """A subtype that is not a label itself follows its base."""
+            base, _colon, subtype = (relation or "").partition(":")
+            if relation is None or relation in names or relation in scheme.labels or base not in names:
+                return relation and names.get(relation, relation)
+            new = names[base]
+            return new if not new or ":" in new else f"{new}:{subtype}"
+
+        return {word: arc and _arc(arc["head"], changed(arc["relation"])) for word, arc in value.items()}
 
     def labelling(self, value: Any) -> Mapping[Any, Hashable]:
         return {word: arc and arc["relation"] for word, arc in value.items()}

@@ -22,6 +22,9 @@ class Scales(Labels):
     options = {"numeric": gettext_noop("Any number from the first label to the last")}
     usual_names = ("rating", "score", "label")
 
+    def bounded(self, scheme: Scheme) -> bool:
+        return "numeric" in scheme.options
+
     def check(self, scheme: Scheme) -> None:
         if "numeric" in scheme.options:
             numbers = list(map(parse_number, scheme.labels))

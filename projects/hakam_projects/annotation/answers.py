@@ -78,7 +78,7 @@ def save_draft(
     _check_edition(work, edition)
 
     def tidy(given: Answer) -> Answer:
-        return check(given, schemes, lambda scheme, value: scheme.kind.validate(value, text, scheme), whole=False)
+        return check(given, schemes, lambda scheme, value: scheme.kind.accept(value, text, scheme), whole=False)
 
     draft = tidy(answer)
     if replaces is not None and assignment.draft not in (None, replaces, draft) and assignment.draft != tidy(replaces):

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db.models import Max
+from django.utils.translation import gettext as _
 
 from hakam_corpus.document import Boundary, Document, Passage
+from hakam_corpus.errors import InputError
 from hakam_projects.database import chunks
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Project
@@ -50,6 +52,9 @@ class Matcher:
             id__lte=project.documents.aggregate(last=Max("id", default=0))["last"]
         )
         self._anything = last > 0
+        self._former: dict[int, set[str]] = defaultdict(set)
+        for key, name in project.former_texts.values_list("fingerprint", "name"):
+            self._former[key].add(name)
         self._by_document, self._as_answers = by_document, as_answers
         self._used_positions: set[int] = set()
         self._used_documents: set[int] = set()
@@ -64,7 +69,23 @@ class Matcher:
         known += [Known(Document([passages[found.id]]), [found.position], given) for found, given in pairs]
         # What one file calls a sentence, another may have had as a row of several.
         more, rest = self._whole_documents(rest, lambda document: document.boundary is Boundary.NONE)
+        self._refuse_mended(rest, len(known) + len(more))
         return known + more, rest
+
+    def _refuse_mended(self, new: list[Document], known: int) -> None:
+        """Text that the project had before it was mended. A few such texts among many new ones are chance."""
+        if not self._former:
+            return
+        texts: list[tuple[Document, Document | Passage]] = [(each, text) for each in new for text in each.sentences]
+        texts += [(each, each) for each in new]
+        found = [(document, text) for document, text in texts if corpus.fingerprint(text.text) in self._former]
+        old = len({id(document) for document, _text in found})
+        for document, text in found:
+            named = text.name and text.name in self._former[corpus.fingerprint(text.text)]
+            if named or (2 * (known + old) > known + len(new) and (text is document or len(document.sentences) == 1)):
+                first = text if isinstance(text, Passage) else text.sentences[0]
+                cause = _("%(text)s has been mended in the project. Make the same change in the file, or leave it out.")
+                raise InputError(cause % {"text": first.excerpt()}, first.line)
 
     def _whole_documents(
         self, batch: list[Document], tried: Callable[[Document], bool]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from hakam_corpus import mending
-from hakam_corpus.document import Passage
+from hakam_corpus.document import Passage, Shape
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
@@ -46,6 +46,8 @@ def split_item(item: Item, added: Sentence, text: Passage, word: int, affected: 
             copies[old.pk] = _copy(
                 old, assignment_id=copy.pk, answer=answer, carried=None, source=Annotation.Source.MENDED
             ).pk
+    for assignment in item.assignments.filter(draft__startswith="{").exclude(state=Assignment.State.SUBMITTED):
+        _copy(assignment, item_id=new.pk, revision=0, draft=half(1)(assignment.draft), suggestion=None)
     for gold in item.gold.filter(current=True):
         value = half(1)({gold.layer.name: gold.value})[gold.layer.name]
         _copy(gold, item_id=new.pk, value=value, sources=[copies[key] for key in gold.sources if key in copies])
@@ -78,6 +80,10 @@ def join_items(
     def joined(first: Answer, second: Answer) -> Answer:
         return through(glue, schemes, (texts[0], first), (texts[1], second))
 
+    def differing(first: Answer, second: Answer) -> int:
+        whole = (scheme.name for scheme in schemes if scheme.kind.shape is Shape.FIELD)
+        return sum(name in first and name in second and first[name] != second[name] for name in whole)
+
     latest = [
         {each.assignment.member_id: each for each in answers.current().filter(assignment__item=one)}
         for one in (item, other)
@@ -105,19 +111,30 @@ def join_items(
         assignment.draft = joined(*halves) if member not in both or any(member in each for each in drafts) else None
         assignment.save()
     affected.answers += len(both)
+    affected.dropped += sum(differing(*(each[member].answer for each in latest)) for member in both)
     theirs = {gold.layer_id: gold for gold in other.gold.filter(current=True)}
     for gold in item.gold.filter(current=True):
         Gold.objects.filter(pk=gold.pk).update(current=False)
-        affected.gold += 1
-        if second := theirs.get(gold.layer_id):
+        if not (second := theirs.pop(gold.layer_id, None)):
+            affected.withdrawn += 1
+        else:
+            affected.gold += 1
+            affected.dropped += differing({gold.layer.name: gold.value}, {gold.layer.name: second.value})
             name, by_consensus = gold.layer.name, gold.how in (Gold.How.UNANIMOUS, Gold.How.SINGLE)
             value = joined({name: gold.value}, {name: second.value})[name]
             _copy(second if by_consensus else gold, item_id=item.pk, value=value, sources=list(renewed.values()))
+    affected.withdrawn += len(theirs)
     seen = [Exposure(member_id=each.member_id, item=item, first_at=each.first_at) for each in other.exposures.all()]
     Exposure.objects.bulk_create(seen, ignore_conflicts=True)
-    Suggestion.objects.filter(item=item).delete()
+    offered = dict(Suggestion.objects.filter(item__in=[item, other]).values_list("item", "answer"))
+    if offered:
+        answer = joined(offered.get(item.pk, {}), offered.get(other.pk, {}))
+        Suggestion.objects.update_or_create(item=item, defaults={"answer": answer})
     merged = Item.objects.filter(pk=item.pk)
     merged.update(closed=Item.State.GOLD == item.state == other.state and (item.closed or other.closed))
     items.reseat(merged, returned=True)
     affected.items += bool(item.version or other.version)
     touch([item.pk] * bool(item.version or other.version), affected, review=True)
+    _settled(item)
+    if item.review and item.state == Item.State.OPEN:  # it is answered anew, so there is nothing to review
+        affected.review = max(affected.review - 1, 0)

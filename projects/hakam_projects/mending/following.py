@@ -23,6 +23,8 @@ class Affected:
     gold: int = 0
     reopened: int = 0  # answers that became drafts, since they cover only part of a joined sentence
     review: int = 0  # items
+    dropped: int = 0  # labels, spans and mentions, in answers and gold, that give way to their neighbour's
+    withdrawn: int = 0  # gold that covered only part of a joined sentence
 
 
 def follow(task: Task, item_ids: Sequence[int], change: Change, affected: Affected, *, review: bool) -> None:

@@ -1,12 +1,16 @@
 """Renaming, merging and retiring a label."""
 
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from hakam_corpus.document import Passage, Words
 from hakam_corpus.errors import AnswerError
+from hakam_corpus.kinds import Scheme
 from hakam_projects.annotation.answers import Answer, current
 from hakam_projects.annotation.models import Annotation, Assignment, Suggestion
 from hakam_projects.database import chunks, pack
@@ -34,7 +38,22 @@ def _new_labels(layer: Layer, old: str, new: str) -> list[labels.Label]:
         scheme.kind.check(scheme)
     except AnswerError as error:
         raise ValidationError({"label": str(error)}) from None
+    if scheme.kind.bounded(scheme) and (count := _outside(layer, scheme)):
+        raise ValidationError(
+            {"label": _("Answers and gold that would lie outside the scale: %(count)d.") % {"count": count}}
+        )
     return labels.tidy(kept, scheme.kind)
+
+
+def _outside(layer: Layer, scheme: Scheme) -> int:
+    given = current().filter(assignment__item__task=layer.task_id).values_list("answer", flat=True).iterator()
+    values = Counter(answer.get(layer.name) for answer in given)
+    values.update(layer.gold.filter(current=True).values_list("value", flat=True).iterator())
+    for value in list(values):
+        with suppress(AnswerError):
+            scheme.kind.validate(value, Passage("", Words((), (), ())), scheme)
+            del values[value]
+    return values.total()
 
 
 def _mention(label: str) -> str:
@@ -85,6 +104,7 @@ def apply(layer: Layer, old: str, new: str, progress: Progress = silent) -> Affe
     for number, batch in enumerate(batches):
         follow(layer.task, batch, change, affected, review=not new)
         progress(number / len(batches))
+    layer.renamed = {former: new if now == old else now for former, now in layer.renamed.items()} | {old: new}
     layer.save()
     return affected
 

@@ -9,4 +9,8 @@ def of(affected: Affected) -> str:
     said = _("Answers that change: %(answers)d. Gold that changes: %(gold)d. Items that go for review: %(review)d.")
     if affected.reopened:
         said += " " + _("Answers that become drafts, since they cover only one of the sentences: %(reopened)d.")
+    if affected.dropped:
+        said += " " + _("Labels, spans or mentions that give way to the one before them: %(dropped)d.")
+    if affected.withdrawn:
+        said += " " + _("Gold that is withdrawn, since only one of the sentences has it: %(withdrawn)d.")
     return said % vars(affected)

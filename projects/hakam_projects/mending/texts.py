@@ -1,8 +1,9 @@
 """Correcting a word, and splitting or joining words and sentences. Each is one transaction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import msgspec
 from django.core.exceptions import ValidationError
@@ -14,7 +15,9 @@ from django.utils.translation import gettext_lazy
 from hakam_corpus import mending
 from hakam_corpus.document import Boundary, Passage
 from hakam_corpus.errors import AnswerError, InputError
+from hakam_corpus.kinds import Scheme
 from hakam_corpus.spelling import match_key
+from hakam_projects.adjudication import consensus
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Item
 from hakam_projects.jobs.queue import enqueue
@@ -95,11 +98,34 @@ def _reworded(item: Item, change: mending.Rewording) -> Change:
     return lambda answer: through(partial(mending.reword, change=change), schemes, (text, answer))
 
 
+def _refuse_cutting(item: Item, word: int) -> None:
+    text = items.passage(item)
+    at = text.words.starts[text.words.ids.index(word)]
+    for scheme, value in _marks(item):
+        for start, end in filter(None, (scheme.kind.extent(each, text) for each in scheme.kind.claims(value))):
+            if start < at < end:
+                cause = _("“%(text)s” is marked in %(layer)s, and would run across the end of a sentence.")
+                raise ValidationError({"action": cause % {"text": text.text[start:end][:100], "layer": scheme.name}})
+
+
+def _marks(item: Item) -> Iterator[tuple[Scheme, Any]]:
+    """The spans, mentions and relations of each current answer and of the gold."""
+    found = consensus.evidence([item.pk])[item.pk]
+    for layer in item.task.layers.all():
+        scheme, ruling = layer.scheme(), found.rulings.get(layer.pk)
+        values = [*found.values(layer.name).values(), *([ruling.value] if ruling and ruling.current else [])]
+        yield from ((scheme, value) for value in values if scheme.kind.sparse)
+
+
 class _Mending:
     def __init__(self, sentence: Sentence) -> None:
         self.sentence, self.document, self.old = sentence, sentence.document, _passage(sentence)
         self.affected = Affected()
         self.before: list[object] = [msgspec.to_builtins(self.old)]
+        self._remember(sentence)
+
+    def _remember(self, old: Sentence | Document) -> None:
+        self.sentence.project.former_texts.create(fingerprint=old.fingerprint, name=old.name)
 
     def _fresh_ids(self, count: int) -> list[int]:
         """Above any that the document has had. Sentences that stand alone each count from 1."""
@@ -136,12 +162,17 @@ class _Mending:
     def _reword(self, change: mending.Rewording) -> list[Passage]:
         new = mending.reword(self.old, change)
         for item in [*self.sentence.items.all(), *self.document.items.all()]:
-            follow(item.task, [item.pk], _reworded(item, change), self.affected, review=True)
+            changed = _reworded(item, change)
+            for scheme, value in _marks(item):
+                kept = changed({scheme.name: value})[scheme.name]
+                self.affected.dropped += len(scheme.kind.claims(value)) - len(scheme.kind.claims(kept))
+            follow(item.task, [item.pk], changed, self.affected, review=True)
             touch([item.pk] * bool(item.version), self.affected, review=True)
         self._store(self.sentence, new)
         if self.document.boundary != Boundary.NONE:
             later = self.document.sentences.filter(position__gt=self.sentence.position)
             later.update(start=F("start") + len(new.text) - len(self.old.text))
+            self._remember(self.document)
             whole = corpus.documents([self.document.pk])[self.document.pk][0]
             Document.objects.filter(pk=self.document.pk).update(fingerprint=corpus.fingerprint(whole.text))
         return [new]
@@ -155,6 +186,8 @@ class _Mending:
         room = (following.position if following else self.sentence.position + STEP) - self.sentence.position
         if room < 2:
             raise ValidationError({"action": _("This sentence has been split too often.")})
+        for item in self.document.items.all():
+            _refuse_cutting(item, word)
         if self.document.boundary == Boundary.NONE:
             halves[1].before, halves[1].start = "", 0
         added = Sentence(
@@ -174,6 +207,7 @@ class _Mending:
         ids = self._fresh_ids(len(second.words.forms)) if self.document.boundary == Boundary.NONE else second.words.ids
         glue = partial(mending.glue, second_ids=ids)
         self.before.append(msgspec.to_builtins(second))
+        self._remember(following)
         for item in self.sentence.items.all():
             other = following.items.get(task=item.task)
             self.before.append(boundaries.history(other))

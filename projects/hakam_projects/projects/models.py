@@ -154,6 +154,7 @@ class Layer(models.Model):
     kind = models.CharField(_("kind"), max_length=20, choices=kind_choices)
     labels = PackedField(default=list, blank=True)  # {name, description, colour, key}, in the order shown
     options = PackedField(default=list, blank=True)  # those of the kind's options that are on
+    renamed = PackedField(default=dict, blank=True)  # a former label -> the one that it has become
     former_names = PackedField(default=list, blank=True)  # under which files' hidden annotations may be stored
 
     class Meta:
@@ -161,7 +162,9 @@ class Layer(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_layer_name")]
 
     def scheme(self) -> Scheme:
-        return Scheme(self.name, KINDS[self.kind], [label["name"] for label in self.labels], set(self.options))
+        return Scheme(
+            self.name, KINDS[self.kind], [label["name"] for label in self.labels], set(self.options), self.renamed
+        )
 
 
 class Document(models.Model):
@@ -178,6 +181,14 @@ class Document(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["project", "fingerprint"], name="documents_by_text")]
+
+
+class FormerText(models.Model):
+    """A sentence or document as it was before mending, so that importing its file again cannot add it twice."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="former_texts")
+    fingerprint = models.BigIntegerField()
+    name = models.TextField(blank=True)
 
 
 class Origin(models.Model):

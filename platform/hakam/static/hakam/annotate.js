@@ -50,6 +50,10 @@ function show() {
   sheet.load(shown, shown.answer);
   if (shown.state === "submitted" && shown.draft) hint(gettext("These changes count once you submit them."));
   if (restored && !input.submitted) saveDraft(shown);
+  if (input && !restored) {
+    kept.drop(shown.id);
+    hint(overtaken());
+  }
 }
 
 /** @param {Assignment} assignment @param {boolean} submitted @returns {Input} */
@@ -155,6 +159,8 @@ function rest(reply) {
   }
 }
 
+const overtaken = () => gettext("A lead has mended this text. What you had saved has followed it, but your last change has not: make it again.");
+
 /** Bring the item back with its input, and offer the ways on. @param {Assignment} assignment @param {Reply} reply */
 function refused(assignment, reply) {
   if (assignment !== shown) trail.push(assignment);
@@ -172,16 +178,20 @@ function refused(assignment, reply) {
       const keeping = mine && saved.item.text === assignment.item.text;
       if (keeping || saved.state !== "lapsed") trail.push(keeping ? { ...saved, answer: assignment.answer, onServer: saved.answer } : saved);
       show();
+      if (saved.item.text !== assignment.item.text) hint(overtaken());
       if (keeping) saveDraft(trail[trail.length - 1]);
       if (keeping && submitting) submit();
       else await fill();
     });
-  if (reply.status === 409) {
+  if (reply.status === 409) inTurn(async () => {
+    const { status, body: saved } = await call("GET", `assignments/${assignment.id}/`);
+    if (status === 200 && saved.item.text !== assignment.item.text) return showProblem(overtaken(), [[gettext("Show the mended text"), () => resolve(false)]]);
     showProblem(`${cause(reply)} ${gettext("Your input is still here.")}`, [
       [submitting ? gettext("Submit mine") : gettext("Keep mine"), () => resolve(true)],
       [gettext("Discard mine"), () => resolve(false)],
     ]);
-  } else showProblem(cause(reply), reply.status === 400 ? [] : [[gettext("Reload the page"), () => location.reload()]]);
+  });
+  else showProblem(cause(reply), reply.status === 400 ? [] : [[gettext("Reload the page"), () => location.reload()]]);
 }
 
 function back() {
@@ -213,8 +223,10 @@ async function start() {
   const wanted = Number(new URLSearchParams(location.search).get("assignment"));
   for (const id of kept.ids()) {
     const [input, { status, body }] = [kept.get(id), await call("GET", `assignments/${id}/`)];
-    if (status === 404 || (status === 200 && body.item.text !== input?.text)) kept.drop(id);
-    else if (status === 200 && input?.submitted) {
+    if (status === 404) kept.drop(id);
+    else if (status === 200 && body.item.text !== input?.text) {
+      if (input?.submitted && body.state === "submitted") trail.push(body);
+    } else if (status === 200 && input?.submitted) {
       const { revision, answer } = input;
       leave({ ...body, revision, answer }, "submit", { revision, answer });
       if (body.revision > revision && !revision) done -= 1;
@@ -224,8 +236,8 @@ async function start() {
     const { status, body } = await call("GET", `assignments/${wanted}/`);
     if (status === 200 && body.task === task && !leaving.has(wanted)) trail.push(body);
     history.replaceState(null, "", location.pathname);
-    show();
   }
+  if (trail.length) show();
   await fill();
 }
 

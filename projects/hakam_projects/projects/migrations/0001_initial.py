@@ -123,6 +123,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="FormerText",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("fingerprint", models.BigIntegerField()),
+                ("name", models.TextField(blank=True)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="former_texts", to="projects.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Document",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -281,6 +295,7 @@ class Migration(migrations.Migration):
                 ),
                 ("labels", hakam_projects.database.PackedField(blank=True, default=list)),
                 ("options", hakam_projects.database.PackedField(blank=True, default=list)),
+                ("renamed", hakam_projects.database.PackedField(blank=True, default=dict)),
                 ("former_names", hakam_projects.database.PackedField(blank=True, default=list)),
                 (
                     "project",

@@ -25,11 +25,13 @@ export function joined(chains, mentions) {
   return tidy([...chains.filter((chain) => !touched.includes(chain)), [...touched.flat(), ...added]]);
 }
 
-/** The mention and those after it become a chain of their own. @param {Chains} chains @param {Mention} mention */
-export function splitAt(chains, mention) {
-  const chain = chainOf(chains, mention) ?? [];
+/** The mention and those after it become a chain of their own. @param {Chains} chains @param {Mention} mention
+ * @param {(mention: Mention) => Mention} place where in the text it is, since ids are out of order once a word has been split */
+export function splitAt(chains, mention, place = (each) => each) {
+  const whole = chainOf(chains, mention) ?? [];
+  const chain = whole.toSorted((a, b) => before(place(a), place(b)));
   const at = chain.findIndex((each) => equal(each, mention));
-  return tidy([...chains.filter((other) => other !== chain), chain.slice(0, at), chain.slice(at)]);
+  return tidy([...chains.filter((other) => other !== whole), chain.slice(0, at), chain.slice(at)]);
 }
 
 /** The option that the value takes on a point, or else the chain that its mention is in. @param {Chains} value @param {Point} point */

@@ -123,7 +123,7 @@ export function create({ host, item, change, moved }) {
       merging = Boolean(mentionHere());
       drawSelection();
     }],
-    s: [gettext("Split here"), () => [mentionHere()].forEach((mention) => mention && change(splitAt(value, mention)))],
+    s: [gettext("Split here"), () => [mentionHere()].forEach((mention) => mention && change(splitAt(value, mention, stretch)))],
     Backspace: [gettext("Remove"), () => [mentionHere()].forEach((mention) => mention && change(without(value, mention)))],
   };
   const buttons = Object.entries(actions).map(([key, [title, run]]) => onClick(make("button", {}, title, make("kbd", {}, key.length > 1 ? "⌫" : key.toUpperCase())), run));
