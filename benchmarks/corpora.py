@@ -34,11 +34,14 @@ def write_columns(path: Path, count: int, slips: float = 0) -> Path:
     return path
 
 
-def write_conllu(path: Path, count: int) -> Path:
+def write_conllu(path: Path, count: int, slips: float = 0) -> Path:
+    """`slips` is the share of words that a simulated annotator tags at random."""
+    errors = random.Random(2)
     with path.open("w", encoding="utf-8") as out:
         for number, words in enumerate(sentences(count), 1):
             out.write(f"# sent_id = {number}\n# text = {' '.join(form for form, _upos, _tag in words)}\n")
-            for index, (form, upos, _tag) in enumerate(words):
+            for index, (form, usual, _tag) in enumerate(words):
+                upos = errors.choice(TAGS) if errors.random() < slips else usual
                 relation = "nmod" if index else "root"
                 cells = [index + 1, form, form[:5], upos, "_", FEATURES[len(form) % 4], index, relation, "_", "_"]
                 out.write("\t".join(map(str, cells)) + "\n")

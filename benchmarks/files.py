@@ -47,17 +47,25 @@ def measure(hakam: Installation, size: int) -> Iterator[tuple[str, str, str]]:
         ("trees", "treebank"),
         ("halfway", "ner"),
         ("double", "ner"),
+        ("twice", "pos"),
         ("uploaded", "ner"),
     ):
         hakam.run("project", "create", slug, "--template", template)
     hakam.run("import", "double", first, "--annotator", "first")
+    hakam.run("import", "twice", treebank, "--annotator", "first")
+    hakam.run("import", "twice", corpora.write_conllu(folder / "slips.conllu", size, 0.05), "--annotator", "second")
+    table = folder / "small.csv"
+    table.write_text("item,a,b\n" + "".join(f"{n},{n % 3},{n % 9 % 4}\n" for n in range(200)))
     work = {
         "Import NER as gold": ("import", "names", first, "--gold"),
         "Import the treebank as gold, one layer": ("import", "tags", treebank, "--gold"),
         "Import the treebank as gold, five layers": ("import", "trees", treebank, "--gold"),
         "Import NER as one annotator": ("import", "halfway", first, "--annotator", "first"),
         "Import a second annotator, with matching and consensus": ("import", "double", second, "--annotator", "second"),
-        "Agreement on those two, with intervals": ("project", "agreement", "double"),
+        "Refresh all agreement figures on those two": ("project", "agreement", "double"),
+        "The same for two annotators' POS tags": ("project", "agreement", "twice"),
+        "`agree` on the two NER files": ("agree", first, second),
+        "`agree` on a table of 200 items": ("agree", table),
         "Export NER as CoNLL-2003": ("export", "names", "--output", folder / "out.conll"),
         "Export NER as JSON Lines": ("export", "names", "--output", folder / "out.jsonl"),
         "Export the treebank as CoNLL-U, one layer": ("export", "tags", "--output", folder / "out.conllu"),

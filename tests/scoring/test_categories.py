@@ -72,6 +72,11 @@ def test_interval_matches_the_normal_one_on_independent_units(items):
     assert found.high - found.low == pytest.approx(normal.kappa_upp - normal.kappa_low, rel=0.12)
 
 
+def test_five_agreed_items_are_no_certainty():
+    found = observed_agreement(Ratings.from_table([["a", "a"]] * 5))
+    assert (found.low, found.high) == pytest.approx(tuple(stats.binomtest(5, 5).proportion_ci()))
+
+
 def test_words_that_err_together_do_not_narrow_the_interval():
     rows = [["a", "a"]] * 80 + [["a", "b"]] * 20
     one = Ratings.from_table(rows)
