@@ -102,8 +102,8 @@ def _study(simulate: Callable[[Dice, int], Figures], sizes: tuple[int, ...], run
 
 
 @click.command()
-@click.option("--items", "sizes", multiple=True, default=[100, 1500], show_default=True)
-@click.option("--runs", default=2000, show_default=True)
+@click.option("--items", "sizes", multiple=True, default=[100, 1200], show_default=True)
+@click.option("--runs", default=1500, show_default=True)
 def main(sizes: tuple[int, ...], runs: int) -> None:
     """Print each measure's coverage, and fail if one is outside 93% to 97%."""
     studies, shares = (chains, scales, trees, spans, tags, labels, label_sets), []

@@ -115,7 +115,7 @@ def estimate(values: Floats, count: int, reason: Reason) -> Estimate:
     places = ndtr(bias + z / np.maximum(1 - acceleration * z, 1e-9)) * (len(resampled) + 1)
     low, high = np.interp(places, np.arange(1, len(resampled) + 1), resampled)
     if high - low < 1e-12:
-        # Resampling cannot show what the sample lacks. This share of items could still differ (Clopper and Pearson 1934).
+        # Resampling cannot show what the sample lacks. This share could still differ (Clopper and Pearson 1934).
         unseen = 1 - 0.025 ** (1 / max(min(blocks, count), 1))
         low, high = (value - unseen, value) if value > 0.5 else (value, value + unseen)
     return Estimate(value, count, min(float(low), value), max(float(high), value))
