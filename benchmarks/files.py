@@ -1,5 +1,6 @@
 """Import and export: whole commands with their start-up, and whole jobs through the API."""
 
+import filecmp
 import os
 import subprocess
 import time
@@ -13,7 +14,7 @@ from tests.support.installation import Installation
 
 
 def _command(hakam: Installation, *arguments: object) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
+    """Seconds and peak megabytes. A child's peak is never below this process's, so keep this one small."""
     started = time.perf_counter()
     child = subprocess.Popen(
         [*hakam.command, *map(str, arguments)],
@@ -75,7 +76,7 @@ def measure(hakam: Installation, size: int) -> Iterator[tuple[str, str, str]]:
         seconds, megabytes = _command(hakam, *arguments)
         yield title, f"{seconds:.2f} s, {megabytes:.0f} MB", f"{seconds / parse:.2f} of the parse"
     for given, written in ((first, "out.conll"), (treebank, "out.conllu"), (treebank, "trees.conllu")):
-        if given.read_bytes() != (folder / written).read_bytes():
+        if not filecmp.cmp(given, folder / written, shallow=False):
             raise SystemExit(f"{written} differs from what was imported")
     for title, seconds in _jobs(hakam, first):
         yield title, f"{seconds:.2f} s", f"{seconds / parse:.2f} of the parse"
@@ -90,7 +91,7 @@ def _converting(hakam: Installation, treebank: Path) -> Iterator[tuple[str, str,
     yield "Yardstick: `conllu` parses and serialises it", f"{peer:.2f} s", ""
     written.unlink()
     seconds, megabytes = _command(hakam, "convert", treebank, written)
-    if written.read_bytes() != treebank.read_bytes():
+    if not filecmp.cmp(written, treebank, shallow=False):
         raise SystemExit("the converted treebank differs from its source")
     yield "Convert CoNLL-U to CoNLL-U", f"{seconds:.2f} s, {megabytes:.0f} MB", f"{peer / seconds:.1f} times as fast"
 

@@ -68,7 +68,7 @@ def _rate(saves: list[Callable[[], None]]) -> float:
 
 @contextmanager
 def _running(hakam: Installation, *command: str) -> Iterator[None]:
-    with subprocess.Popen(command, env=hakam.environment, cwd=Path(__file__).parents[1]) as process:
+    with subprocess.Popen(command, env=hakam.environment, cwd=Path(__file__).parents[1], stdout=sys.stderr) as process:
         try:
             yield
         finally:

@@ -117,7 +117,7 @@ def estimate(values: Floats, count: int, reason: Reason) -> Estimate:
     if high - low < 1e-12:
         # Resampling cannot show what the sample lacks. This share could still differ (Clopper and Pearson 1934).
         unseen = 1 - 0.025 ** (1 / max(min(blocks, count), 1))
-        low, high = (value - unseen, value) if value > 0.5 else (value, value + unseen)
+        low, high = max(value - unseen, 0 if value >= 0 else -1), min(value + unseen, 1)
     return Estimate(value, count, min(float(low), value), max(float(high), value))
 
 

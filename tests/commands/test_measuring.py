@@ -116,6 +116,16 @@ def test_one_label_studio_file_holds_all_annotators(data, figures):
         ("t.csv", table("item a b", [*WIDE, (6, "yes", "NA")]).encode("utf-16")),
         ("t.csv", table("a b", [(int(a == "yes"), float(b == "yes")) for _n, a, b in WIDE])),
         ("t.csv", table("id text Ali Vali", [(n, f"Gap {n}", a, b) for n, a, b in WIDE])),
+        ("t.csv", table("item annotator label", LONG).replace(",a,yes", ",A,ｙｅｓ.", 1)),
+        ("t.csv", table("doc_id sent_id annotator label", [(n // 2, n % 2, *rest) for n, *rest in LONG])),
+        ("t.csv", table("task id worker label", [("round1", *row) for row in LONG])),
+        ("t.csv", table("HITId AssignmentId WorkerId Answer.label", [(n, f"{n}{by}", by, x) for n, by, x in LONG])),
+        ("t.tsv", table("INPUT:text OUTPUT:result ASSIGNMENT:worker_id", [(n, x, by) for n, by, x in LONG], "\t")),
+        (
+            "t.csv",
+            table("image_id ann1 ann2 final_label", [*((*row, row[1]) for row in WIDE), (6, "no", "<NA>", "no")]),
+        ),
+        ("t.jsonl", jsonl(*({"item": n, "annotator": by, "label": label} for n, by, label in LONG))),
         ("t.xlsx", None),
     ],
 )
@@ -147,6 +157,9 @@ def test_a_table_for_each_annotator_in_any_order(figures, write, columns):
             "line 14: a has already rated the item “2”, on line 4",
         ),
         (table("item a b", [(1, 2, 3), (2, 4, "four")]), ["--level", "interval"], "line 3: “four” is not a number"),
+        (table("id rater answer rating", [(*row, 1) for row in LONG]), [], "--column label=NAME"),
+        (table("item uid rating", LONG), [], "--column annotator=NAME"),
+        (table("id a b label", [(*row, row[1]) for row in WIDE]), [], "--annotators"),
         (table("item a b", WIDE), ["--level", "ordinal"], "--order"),
         (table("item a b", WIDE), ["--order", "no,maybe"], "line 2: “yes” is not in the order"),
         (table("item a b", WIDE), ["--annotators", "a,c"], "no single column “c”"),
@@ -212,6 +225,38 @@ def test_span_precision_and_recall_equal_scikit_learn(figures, write):
     assert (found["span_precision"], found["span_recall"], found["span_f1"]) == pytest.approx(expected)
     by_label = precision_recall_fscore_support(gold, predicted, labels=labels)[2]
     assert [each["span_f1"]["value"] for each in found["by_label"].values()] == pytest.approx(by_label)
+
+
+def test_columns_can_be_named(figures, write):
+    path = write("t.csv", table("id uid answer rating", [(n, by, "same", label) for n, by, label in LONG]))
+    found = figures("agree", path, "--column", "annotator=uid", "--column", "label=rating")["label"]
+    assert found["cohen_kappa"] == pytest.approx(cohen_kappa_score(A, B))
+
+
+def test_lists_as_pandas_writes_them_are_sets(figures, write):
+    rows = [(1, "['x', 'y']", "['y', 'x']"), (2, "['z']", "['z']")]
+    assert figures("agree", write("t.csv", table("id a b", rows, ";")))["label"]["alpha_masi"] == 1
+
+
+@pytest.mark.parametrize("item", ["id", "text"])
+def test_a_prediction_beside_the_label_is_what_is_scored(figures, write, item):
+    files = (
+        write("g.csv", table(f"{item} label", enumerate(A))),
+        write("p.csv", table(f"{item} label prediction", WIDE)),
+    )
+    assert figures("evaluate", *files)["label"]["accuracy"] == pytest.approx(4 / 6)
+
+
+def test_tagged_words_in_a_tsv_file_are_no_table_and_intervals_stay_in_range(figures, write):
+    files = [write(f"{tag}.tsv", f"Judge\tO\nSmith\t{tag}\n\nParis\t{tag}\nis\tO\n\n") for tag in ("B-PER", "B-LOC")]
+    found = figures("agree", *files)["entities"]["measures"]["observed_agreement"]
+    assert 0 <= found["low"] < found["value"] == 0.5 < found["high"] <= 1
+
+
+def test_a_row_of_spans_without_a_prediction_is_refused(hakam, write):
+    rows = [{"id": n, "text": "Ali keldi", "entities": [span(0, 3, "PER")]} for n in (1, 2)]
+    files = write("g.jsonl", jsonl(*rows)), write("p.jsonl", jsonl(rows[0]))
+    assert "g.jsonl, line 2: The item “2” has no prediction" in hakam("evaluate", *files, status=2).stderr
 
 
 def test_an_item_without_a_prediction_is_refused(hakam, write):

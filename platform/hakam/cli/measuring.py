@@ -21,6 +21,14 @@ _annotators = click.option(
 _layers = click.option(
     "--layers", default="", callback=_names, metavar="A,B", help="Only these layers of annotated files."
 )
+_columns = click.option(
+    "--column",
+    "columns",
+    multiple=True,
+    callback=lambda _context, _parameter, given: options.pairs(given),
+    metavar="ROLE=NAME",
+    help="The column of the item, annotator or label in a long table.",
+)
 _format = click.option("--format", type=options.FormatName(), default="", help="[default: recognised from each file]")
 _level = click.option(
     "--level",
@@ -36,6 +44,7 @@ _json = click.option("--json", "as_json", is_flag=True)
 @_level
 @_order
 @_annotators
+@_columns
 @_layers
 @_format
 @options.encoding
@@ -54,6 +63,7 @@ def agree(files: tuple[Path, ...], as_json: bool, **given: Any) -> None:
 @click.argument("predicted", type=options.INPUT)
 @_level
 @_order
+@_columns
 @_layers
 @_format
 @options.encoding
@@ -72,6 +82,7 @@ def evaluate(gold: Path, predicted: Path, as_json: bool, **given: Any) -> None:
 @click.option("--method", type=click.Choice(["majority", "dawid_skene"]), default="majority", show_default=True)
 @click.option("--output", type=options.OUTPUT, required=True, help="A CSV file of item, label and confidence.")
 @_annotators
+@_columns
 @_layers
 @_format
 @options.encoding

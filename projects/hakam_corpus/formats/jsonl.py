@@ -32,9 +32,7 @@ class JsonLines(Format):
             out.write(line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n")
 
 
-def objects(source: Source, *more_text_keys: str) -> Iterator[tuple[int, Record]]:
-    """Each line's object, with its text under `text`."""
-    text_key = ""
+def decoded(source: Source) -> Iterator[tuple[int, Record]]:
     for number, line in enumerate(source.lines(), 1):
         if line.isspace():
             continue
@@ -43,6 +41,13 @@ def objects(source: Source, *more_text_keys: str) -> Iterator[tuple[int, Record]
         except (msgspec.DecodeError, RecursionError) as error:
             cause = _('Each line must hold one JSON object, such as {"text": "…"} (%(why)s).')
             raise InputError(cause % {"why": error}, number) from None
+        yield number, found
+
+
+def objects(source: Source, *more_text_keys: str) -> Iterator[tuple[int, Record]]:
+    """Each line's object, with its text under `text`."""
+    text_key = ""
+    for number, found in decoded(source):
         record = {
             key.lower() if key.lower() in ("id", "text", "tokens") else key: value for key, value in found.items()
         }

@@ -12,6 +12,7 @@ from hakam_corpus.document import BLANK, Boundary, Document, Passage, Shape, wit
 from hakam_corpus.errors import AnswerError, InputError
 from hakam_corpus.formats import Inventory, Source
 from hakam_corpus.kinds import KINDS, Scheme
+from hakam_corpus.measuring.headings import PREDICTIONS, key
 from hakam_corpus.translation import gettext as _
 
 _BY_SHAPE = {Shape.COLUMN: "tags", Shape.SPANS: "spans", Shape.MENTIONS: "coreference", Shape.RELATIONS: "relations"}
@@ -31,6 +32,15 @@ class Copy:
         self.inventory: Inventory = {}
         for document in self.documents:
             formats.take_stock(document, self.inventory)
+
+    def rename(self, old: str, new: str) -> None:
+        """Let one field stand in for another."""
+        own = [sentence.markup.fields for each in self.documents for sentence in each.sentences]
+        for fields in (*own, *(each.fields for each in self.documents)):
+            fields.pop(new, None)
+            if old in fields:
+                fields[new] = fields.pop(old)
+        self.inventory[new] = self.inventory.pop(old)
 
     def passages(self, *, whole: bool) -> list[Passage]:
         """Its sentences, or with `whole` its documents. A row of raw text is never cut, since cuts may differ."""
@@ -56,6 +66,19 @@ def copies(named: dict[str, Source]) -> list[Copy]:
         own = {person if len(people) > 1 else name: replace(source, annotator=person) for person in people}
         found += [Copy(*each) for each in (own or {name: source}).items()]
     return found
+
+
+def take_predictions(gold: Copy, predicted: Copy) -> None:
+    """A column of predictions stands for the label, which the same file may hold too."""
+    labels = [
+        name for name, shape in gold.inventory.items() if shape is Shape.FIELD and name.casefold() in _LABEL_FIELDS
+    ]
+    said = [name for name, shape in predicted.inventory.items() if shape is Shape.FIELD and key(name) in PREDICTIONS]
+    if labels and said:
+        predicted.rename(said[0], labels[0])
+        predicted.source.notes.append(
+            _("“%(name)s” was scored against “%(gold)s”.") % {"name": said[0], "gold": labels[0]}
+        )
 
 
 def layers(given: Sequence[Copy], chosen: Sequence[str]) -> dict[str, Scheme | None]:

@@ -1,6 +1,6 @@
 """`agree`, `consensus` and `evaluate`. Each raises `InputError` for a bad file, and adds its remarks to `notes`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,6 +30,7 @@ class Options:
     level: str = ""  # nominal, sets, ordinal, interval or ratio; by default nominal, or ordinal with an order
     order: Sequence[str] = ()
     annotators: Sequence[str] = ()  # the columns of a wide table
+    columns: Mapping[str, str] = field(default_factory=dict)  # item, annotator or label -> its column in a long table
     layers: Sequence[str] = ()
     format: str = ""
     encoding: str = ""
@@ -59,7 +60,7 @@ def agree(files: Sequence[Path | str], options: Options | None = None) -> dict[s
 def evaluate(gold: Path | str, predicted: Path | str, options: Options | None = None) -> dict[str, Any]:
     """The same against gold, with accuracy, precision and recall. What a prediction leaves out is wrong."""
     options = options or Options()
-    names, layers = _layers([gold, predicted], options)
+    names, layers = _layers([gold, predicted], options, predicted=True)
     if len(names) != 2:
         raise InputError(
             _("Expected one file of gold and one of predictions, and found %(count)d.") % {"count": len(names)}
@@ -162,28 +163,40 @@ def _sources(files: Sequence[Path | str], options: Options) -> Iterator[dict[str
         }
 
 
-def _layers(files: Sequence[Path | str], options: Options) -> tuple[list[str], dict[str, Layer]]:
+def _layers(
+    files: Sequence[Path | str], options: Options, *, predicted: bool = False
+) -> tuple[list[str], dict[str, Layer]]:
+    """With `predicted`, the second file is scored against the first."""
+    if options.columns.keys() - {"item", "annotator", "label"}:
+        raise InputError(_("The columns that can be named are item, annotator and label."))
     with _sources(files, options) as sources:
-        read = {name: list(tables.tables(source, options.annotators)) for name, source in sources.items()}
+        read = {
+            name: list(tables.tables(source, options.annotators, options.columns)) for name, source in sources.items()
+        }
         several = len(sources) > 1
         if all(read.values()) and (
             options.annotators or not several or not all(own[0].is_corpus for own in read.values())
         ):
             votes = Votes()
-            for name, own in read.items():
+            for at, (name, own) in enumerate(read.items()):
                 if len(own) > 1:
                     raise InputError(_("Several sheets hold tables. Keep one."), file=sources[name].name)
-                own[0].vote(votes, options.annotators, name * several)
+                own[0].vote(votes, options.annotators, name * several, predicted=predicted and at > 0)
             return list(sources), {"label": votes}
         given = copies.copies(sources)
     if len(given) < 2:
         raise InputError(_("Give a file for each of two or more annotators, or one table of ratings."))
+    if predicted:
+        copies.take_predictions(*given[:2])
     layers: dict[str, Layer] = {}
     rows: dict[bool, list[copies.Row]] = {}
     for name, scheme in copies.layers(given, options.layers).items():
         whole = scheme is not None and scheme.kind.shape is Shape.MENTIONS
         if whole not in rows:
             rows[whole] = copies.lined_up(given, options.notes, whole=whole)
+        for row in (each for each in rows[whole] if predicted and given[1] not in each and given[0] in each):
+            cause = _("The item “%(item)s” has no prediction.") % {"item": row[given[0]].name}
+            raise InputError(cause, row[given[0]].line, given[0].source.name)
         layers[name] = (scheme, rows[whole]) if scheme else _item_votes(name, given, rows[whole])
     return [copy.annotator for copy in given], layers
 

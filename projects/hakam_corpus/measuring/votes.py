@@ -1,6 +1,7 @@
 """Labels as files spell them, and the ratings that they stand for."""
 
 import re
+from ast import literal_eval
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,19 +12,35 @@ import numpy as np
 from hakam_corpus.errors import AnswerError, InputError
 from hakam_corpus.formats.cells import from_cell
 from hakam_corpus.kinds.scales import parse_number
+from hakam_corpus.spelling import match_key
 from hakam_corpus.translation import gettext as _
 from hakam_scoring import Ratings
 from hakam_scoring.ratings import encode
 
-MISSING = ("na", "n/a", "#n/a", "nan", "null")  # what R, pandas and spreadsheets write for an empty cell
+MISSING = ("na", "n/a", "#n/a", "<na>", ".", "nan", "null")  # what R, pandas and spreadsheets write for an empty cell
 _NUMERIC = ("ordinal", "interval", "ratio")
+_FULL_STOP = re.compile(r"(?<=[^\W\d])\.\Z")
 _WHOLE = re.compile(r"(-?\d+)[.,]0+")
 
 
+def whole(cell: str) -> str:
+    """3 for 3.0, which pandas writes in a column with gaps."""
+    found = _WHOLE.fullmatch(cell)
+    return found[1] if found else cell
+
+
 def spelling(cell: str) -> str:
-    """The same for cells that are one label: 3 and 3.0, Yes and yes."""
-    whole = _WHOLE.fullmatch(cell.strip())
-    return whole[1] if whole else " ".join(cell.split()).casefold()
+    """The same for cells that are one label: 3 and 3.0, Yes and "yes.", zo‘r and zo'r."""
+    return _FULL_STOP.sub("", whole(match_key(cell)))
+
+
+def _listed(cell: str) -> list[Any] | None:
+    """A list as JSON or pandas writes it."""
+    found = from_cell(cell)
+    if isinstance(found, str) and cell.startswith("['"):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            found = literal_eval(cell)
+    return found if isinstance(found, list) else None
 
 
 def numbers(cells: Iterable[str]) -> list[float] | None:
@@ -58,16 +75,22 @@ class Poll:
 
     def __init__(self, votes: Votes, notes: list[str], level: str = "", order: Sequence[str] = ()) -> None:
         (unit, self.items), (rater, self.annotators) = encode(votes.items), encode(votes.annotators)
+        if not votes.files[1:]:  # within one table, Ali and ALI are one person
+            person, _keys = encode(map(spelling, self.annotators))
+            rater, self.annotators = (
+                person[rater],
+                [self.annotators[at] for at in np.unique(person, return_index=True)[1]],
+            )
         said, cells = encode(votes.cells)
         self._declared = {spelling(label): label.strip() for label in order}
         if len(self._declared) < len(order) or "" in self._declared:
             raise InputError(_("The order must name each label once."))
-        self._exact, missing = votes.exact, ("",) if votes.exact else ("", *MISSING)
+        self._exact, missing = votes.exact, ("",) if votes.exact else ("", *MISSING, *"-" * ("+" not in cells))
         blank = [cell for cell in cells if spelling(cell) in missing and spelling(cell) not in self._declared]
         if named := list(filter(None, blank)):
             notes.append(_("Read as no rating: %(cells)s.") % {"cells": ", ".join(named)})
         given = [cell for cell in cells if cell not in blank]
-        several = not votes.exact and any(isinstance(from_cell(cell), list) for cell in given)
+        several = not votes.exact and any(_listed(cell) is not None for cell in given)
         self.level = level or ("sets" if several else "ordinal" if order else "nominal")
         self.numeric = len(given) > 2 and bool(numbers(given))
         # Declared numbers are their own places on the scale, unless they are given in some other order.
@@ -93,8 +116,10 @@ class Poll:
 
     def _category(self, cell: str) -> Hashable:
         if self.level == "sets":
-            listed = from_cell(cell)
-            parts = map(str, listed) if isinstance(listed, list) else re.split("[|;,]", cell)
+            listed = _listed(cell)
+            parts = map(str, listed) if listed is not None else re.split("[|;,]", cell)
+            if any(isinstance(each, list | dict) for each in listed or ()):
+                raise AnswerError(_("This cell holds spans. Give each annotator's spans in a file of their own."))
             return frozenset(self._known(part) for part in parts if part.strip())
         if not self._by_number:
             return self._known(cell)
