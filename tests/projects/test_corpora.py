@@ -60,6 +60,7 @@ def test_two_peoples_trees(study, data, language, sentences, words, uas, las, di
     assert [found["units"], found["measures"]["uas"]["value"], found["measures"]["las"]["value"]] == pytest.approx(
         [words, uas, las], abs=1e-5
     )
+    assert f"<strong>{las:.3f}</strong>" in made.lead.page(f"agreement/{made.layer('dependencies')['id']}/")
 
 
 def test_word_pair_ratings(study, data):
@@ -74,7 +75,33 @@ def test_word_pair_ratings(study, data):
             f"s{person}",
         )
     found = made.agreement()["similarity"]
-    assert (found["items"], found["measures"]["alpha_interval"]["value"]) == (1418, pytest.approx(0.70266, abs=1e-5))
+    expected = {"alpha_interval": 0.70266, "alpha_ordinal": 0.70045, "pearson": 0.7134}
+    assert {name: found["measures"][name]["value"] for name in expected} == pytest.approx(expected, abs=5e-5)
+    page = made.lead.page(f"agreement/{made.layer('similarity')['id']}/")
+    assert "1,418 items" in page and all(f"<strong>{value:.3f}</strong>" in page for value in expected.values())
+
+
+def test_the_coreference_scorers_cases(study, data):
+    """The responses spell some filler words otherwise, so they get the key's words."""
+    folder, names, cases = data / "coref/reference-scorer", {"muc": "muc", "bcub": "b_cubed", "ceafe": "ceaf_e"}, {}
+    for row in csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t"):
+        if row["metric"] in names:
+            cases.setdefault((row["key"], row["response"]), {})[names[row["metric"]]] = float(row["f1"])
+    assert sum(map(len, cases.values())) == 54
+    for files, expected in cases.items():
+        made = study("coreference")
+        key, response = ([line.split() for line in (folder / name).read_text().strip().splitlines()] for name in files)
+        made.load(folder / files[0], "--annotator", "key")
+        lines = [a if not a or a[0][0] == "#" else [*a[:-1], b[-1]] for a, b in zip(key, response, strict=True)]
+        made.load("\n".join(map(" ".join, lines)), "--annotator", "response", name="a.conll2012")
+        found = made.agreement()["coreference"]["measures"]
+        page = made.lead.page("agreement/")
+        for name, value in expected.items():
+            if found[name]["reason"] == "nobody linked two mentions":
+                assert (name, value) == ("muc", 0)
+            else:
+                assert found[name]["value"] == pytest.approx(value, abs=1e-4), files
+                assert f"<strong>{found[name]['value'] + 1e-12:.3f}</strong>" in page
 
 
 @pytest.mark.parametrize(
