@@ -3,6 +3,7 @@
 import csv
 import json
 from datetime import timedelta
+from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import krippendorff
@@ -208,3 +209,50 @@ def test_reference_vectors(study, data):
         assert all(
             f"<strong>{value + 1e-12:.3f}</strong>" in page for value in expected.values() if value is not None
         ), case["id"]
+
+
+@pytest.mark.parametrize("loads", [[], ["a"], ["a", "gold"], ["a", "b"], ["a", "b", "c", "gold"]])
+def test_every_kind_of_layer_at_every_stage(study, loads):
+    made = study("treebank")
+    added = {
+        "entities": "spans",
+        "relations": "relations",
+        "coreference": "coreference",
+        "topics": "label",
+        "rank": "scale",
+    }
+    for name, kind in added.items():
+        labels = [] if kind == "coreference" else ["A", "B"]
+        made.add_layer(name, kind, labels, size="document", options=["multiple"] * (name == "topics"))
+    for person in loads:
+        label, odd = ("B", 1) if person == "b" else ("A", 0)
+        record = {
+            "text": "Ali keldi",
+            "tokens": ["Ali", "keldi"],
+            "lemma": ["Ali", "kel" + "di" * odd],
+            "upos": [["PROPN", "NOUN"][odd], "VERB"],
+            "xpos": [label, "_"],
+            "feats": [["Case=Nom", "_"][odd], "Tense=Past"],
+            "head": ["2", "0"],
+            "deprel": [["nsubj", "obj"][odd], "root"],
+            "entities": [span(0, 3, label)],
+            "relations": [{"source": [0, 3], "target": [4, 9], "label": label}],
+            "coreference": [{"first": n, "last": n, "chain": "1"} for n in range(2 - odd)],
+            "topics": ["A", label],
+            "rank": label,
+        }
+        made.load([record], *(["--gold"] if person == "gold" else ["--annotator", person]))
+    layers = made.agreement()
+    assert len(layers) == 10
+    for name, found in layers.items():
+        path = f"agreement/{made.layer(name)['id']}/"
+        assert ("No shared items" in made.lead.page(path)) == ("b" not in loads)
+        assert ("gold" in loads) == bool(found["people"].get("a", {}).get("gold"))
+        assert len(found["confusion"]["costliest"]) == found["disputed"] == ("b" in loads)
+        for pair in found["confusion"]["costliest"]:
+            query = urlencode(
+                {side: label or "" for side, label in zip(("first", "second"), pair["labels"], strict=True)}
+            )
+            assert made.lead.call("get", f"{path}items/?{query}")["items"][0]["places"]
+            for file in ("figures.csv", "methods.md", "measures.svg", "trend.svg", "confusion.svg"):
+                assert name in made.lead.page(path + file)
