@@ -57,7 +57,7 @@ def test_parts_of_speech(team, data):
             press(page, *(keys[tag] for tag in tags), "Enter")
         browser.saved(page)
 
-    expect(lead.get_by_text("Shared items: 5.")).to_be_visible()
+    expect(lead.get_by_text("Shared items: 5,")).to_be_visible()
     expect(browser.measure(lead, "cohen_kappa")).to_have_text(f"{cohen_kappa_score(flat(first), flat(second)):.3f}")
 
     judge.get_by_role("link", name="Adjudicate").click()
@@ -111,7 +111,7 @@ def test_named_entities(team, data):
 
     marked = [{(n, *each) for n, tags in enumerate(answers) for each in spans_of(tags)} for answers in (first, second)]
     f1 = f1_score(*([each in own for each in sorted(marked[0] | marked[1])] for own in marked))
-    expect(lead.get_by_text("Shared items: 5.")).to_be_visible()
+    expect(lead.get_by_text("Shared items: 5,")).to_be_visible()
     expect(browser.measure(lead, "cohen_kappa")).to_have_text(f"{cohen_kappa_score(flat(first), flat(second)):.3f}")
     expect(browser.measure(lead, "span_f1")).to_have_text(f"{f1:.3f}")
 
