@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 from django.db import connection
 from django.db.models import F
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
@@ -172,9 +171,10 @@ def test_the_page_reads_stored_results_and_a_burst_causes_one_refresh(study):
         made.person(name).answer(*({"sentiment": LABELS[n % 3]} for n in range(12)))
     assert made.agreement()["sentiment"]["items"] == 12
     assert Job.objects.filter(kind="agreement").count() == 1
-    with CaptureQueriesContext(connection) as queries:
+    queries = []
+    with connection.execute_wrapper(lambda execute, sql, *rest: queries.append(sql) or execute(sql, *rest)):
         assert "almost perfect" in made.lead.page("agreement/")
-    assert len(queries) < 12 and not any("annotation_" in each["sql"] for each in queries)
+    assert 0 < len(queries) < 12 and not any("annotation_" in sql for sql in queries)
 
 
 def test_reference_vectors(study, data):
