@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hakam.cli import exchange, files, measuring, mending, projects, serving, users
+from hakam.cli import bws, exchange, files, measuring, mending, projects, serving, splitting, users
 from hakam.cli.output import BadInput, note
 from hakam_corpus.errors import InputError, LossError
 
@@ -46,5 +46,7 @@ for command in (
     measuring.agree,
     measuring.consensus,
     measuring.evaluate,
+    bws.bws,
+    *splitting.COMMANDS,
 ):
     main.add_command(command)
