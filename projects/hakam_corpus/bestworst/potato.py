@@ -99,9 +99,10 @@ class _Section:
             raise self.refusal(key, _("This must be a single value."))
         try:
             # Wording stays as it was typed, even if YAML would take it for a number, a date or a yes.
-            typed = node.value if isinstance(default, str) else yaml.SafeLoader("").construct_object(node)
-            found: _T = msgspec.convert(typed.strip() if isinstance(typed, str) else typed, kind, strict=False)
-        except (ValueError, msgspec.ValidationError) as error:
+            typed = node.value.strip()
+            truth = yaml.SafeLoader.bool_values.get(typed.lower(), typed)
+            found: _T = msgspec.convert(truth if kind is bool else typed, kind, strict=False)
+        except msgspec.ValidationError as error:
             raise self.refusal(key, f"{error}.") from None
         return found
 

@@ -11,7 +11,8 @@ import numpy as np
 from hakam_corpus.bestworst.answers import Answer, dimensions
 from hakam_corpus.bestworst.items import Item
 from hakam_corpus.formats.table import inert
-from hakam_scoring.bestworst import NO_ITEM, Judgments, Scores
+from hakam_scoring.bestworst import Judgments, Scores
+from hakam_scoring.bestworst.judgments import padded
 
 COLUMNS = ("item_id", "text", "score", "best_count", "worst_count", "appearances", "rank", "se", "low", "high")
 
@@ -28,15 +29,13 @@ class Study:
     def of(cls, answers: Sequence[Answer], items: Iterable[Item] = (), names: Iterable[str] = ()) -> Self:
         """Items that only the answers have follow `items`, by id. The dimensions in `names` need no answers."""
         known = {item.id: item for item in items}
-        shown = list(chain.from_iterable(answer.items for answer in answers))
-        known |= {each: Item(each) for each in sorted(set(shown).difference(known))}
+        shown = [answer.items for answer in answers]
+        known |= {each: Item(each) for each in sorted(set(chain.from_iterable(shown)).difference(known))}
         people = sorted({answer.annotator for answer in answers} - {""})
         number = {each: at for at, each in enumerate(known)}.__getitem__
         person = {"": -1} | {each: at for at, each in enumerate(people)}
 
-        sizes = np.array([len(answer.items) for answer in answers], np.intp)
-        tuples = np.full((len(answers), sizes.max(initial=2)), NO_ITEM)
-        tuples[np.arange(tuples.shape[1]) < sizes[:, None]] = np.fromiter(map(number, shown), np.intp)
+        tuples = padded(map(number, chain.from_iterable(shown)), map(len, shown))
         annotator = np.array([person[answer.annotator] for answer in answers], np.intp)
         judgments = {}
         for name in dict.fromkeys([*names, *dimensions(answers)]):

@@ -1,6 +1,6 @@
 """Best-worst judgments as arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from hakam_scoring.estimate import Ints
 
 NO_ITEM = -1  # fills the row of a tuple that is shorter than the longest
+Z = 1.959964  # standard errors on each side, in a 95% interval
 Flags = NDArray[np.bool_]
 
 
@@ -48,9 +49,7 @@ class Judgments:
         annotator: Sequence[int] | None = None,
     ) -> Self:
         """From lists. The tuples may differ in size."""
-        sizes = np.fromiter(map(len, tuples), np.intp, len(tuples))
-        table = np.full((len(sizes), sizes.max(initial=2)), NO_ITEM)
-        table[np.arange(table.shape[1]) < sizes[:, None]] = np.fromiter(chain.from_iterable(tuples), np.intp)
+        table = padded(chain.from_iterable(tuples), map(len, tuples))
         people = None if annotator is None else np.array(annotator, np.intp)
         return cls(items, table, np.array(best, np.intp), np.array(worst, np.intp), people)
 
@@ -80,6 +79,14 @@ class Judgments:
     def count(self, items: Ints) -> Ints:
         """How often each item is among `items`."""
         return np.bincount(items.ravel() + 1, minlength=self.items + 1)[1:]
+
+
+def padded(items: Iterable[int], sizes: Iterable[int]) -> Ints:
+    """The items in rows of the given sizes."""
+    lengths = np.fromiter(sizes, np.intp)
+    table = np.full((len(lengths), lengths.max(initial=2)), NO_ITEM)
+    table[np.arange(table.shape[1]) < lengths[:, None]] = np.fromiter(items, np.intp)
+    return table
 
 
 def distinct(rows: Ints) -> Ints:

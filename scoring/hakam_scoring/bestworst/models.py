@@ -5,19 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from hakam_scoring.bestworst.gaps import FitError
-from hakam_scoring.bestworst.judgments import Judgments
+from hakam_scoring.bestworst.judgments import Judgments, Z
 from hakam_scoring.bestworst.likelihoods import BradleyTerry, Pairs, PlackettLuce
 from hakam_scoring.bestworst.posterior import Posterior, posterior
 from hakam_scoring.bestworst.solver import gamma, minimise, normal
 from hakam_scoring.estimate import Floats, Ints
 
 MOST_CHOIX_PAIRS = 2000  # it loops over them in Python
-TOLERANCE = 1e-8
+TOLERANCE = 1e-9
 
 
 class Fitted(NamedTuple):
     score: Floats
     se: Floats
+    low: Floats
+    high: Floats
     part: Ints
     penalty: float
 
@@ -58,6 +60,11 @@ def _choix(model: BradleyTerry, penalty: float, start: Floats) -> Floats:
 
 
 def _fitted(pairs: Pairs, scores: Floats, known: Posterior, penalty: float) -> Fitted:
-    """The error is the root mean square distance to the true score, so it also counts the bias of any penalty."""
-    scores = pairs.centred(scores)
-    return Fitted(scores, np.sqrt(known.variance + np.square(scores - known.mean)), pairs.part, penalty)
+    """An error is the root mean square distance to the true score, so it counts what a penalty adds or takes away.
+
+    The interval is the posterior's, whatever the penalty. It is stretched to hold a score that lies far out.
+    """
+    scores, spread = pairs.centred(scores), np.sqrt(known.variance)
+    low = np.minimum(known.mean - Z * spread, scores - spread / 2)
+    high = np.maximum(known.mean + Z * spread, scores + spread / 2)
+    return Fitted(scores, np.hypot(spread, scores - known.mean), low, high, pairs.part, penalty)

@@ -6,7 +6,7 @@ import numpy as np
 
 from hakam_scoring.bestworst.gaps import FitError
 from hakam_scoring.bestworst.likelihoods import Likelihood
-from hakam_scoring.bestworst.solver import Fit, minimise, normal
+from hakam_scoring.bestworst.solver import Fit, Hessian, minimise, normal
 from hakam_scoring.estimate import Floats
 
 # Of the logarithm of the width. Answers that never contradict each other would widen it without end.
@@ -41,7 +41,9 @@ def posterior(model: Likelihood) -> Posterior:
     """The width maximises Laplace's approximation to the marginal likelihood."""
     trials = _search(model)
     last, pairs = trials[-1], model.pairs
-    width, scores, hessian = float(np.exp(last.at)), last.fit.scores, last.fit.hessian
+    width, mean = float(np.exp(last.at)), last.fit.scores + last.shift
+    # At the mode, the curvature would make too little of the long tail.
+    hessian = Hessian(pairs, model.at(mean).weights, np.full(pairs.items, last.dispersion / width**2))
     least = (1 - 1 / pairs.part_sizes[pairs.part]) ** 2 / hessian.diagonal
     variance = last.dispersion * np.maximum(hessian.variances(max(32, _CELLS // pairs.items)), least)
 
@@ -49,9 +51,9 @@ def posterior(model: Likelihood) -> Posterior:
     apart = [each for each in trials if abs(each.at - last.at) > 0.03]
     near = apart[-1] if apart else _trial(model, last.at - 0.1, last)
     certainty = 2 * last.freedom * (near.rise - last.rise) / (last.at - near.at)
-    moved = hessian.times_inverse(2 * last.dispersion / width**2 * scores, 0.02)
+    moved = last.fit.hessian.times_inverse(2 * last.dispersion / width**2 * last.fit.scores, 0.02)
     variance += np.square(moved) / max(certainty, 4.0)
-    return Posterior(width, last.dispersion, last.fit, scores + last.shift, variance)
+    return Posterior(width, last.dispersion, last.fit, mean, variance)
 
 
 def _search(model: Likelihood) -> list[_Trial]:

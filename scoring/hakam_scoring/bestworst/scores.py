@@ -5,11 +5,10 @@ from enum import StrEnum
 
 import numpy as np
 
-from hakam_scoring.bestworst.judgments import NO_ITEM, Judgments, parts
+from hakam_scoring.bestworst.judgments import NO_ITEM, Judgments, Z, parts
 from hakam_scoring.estimate import Floats, Ints
 
-Z = 1.959964
-LEAST_PENALTY, MOST_PENALTY = 1e-6, 1e6
+LEAST_PENALTY, MOST_PENALTY = 1e-4, 1e5
 
 
 class Method(StrEnum):
@@ -68,8 +67,7 @@ def score(judgments: Judgments, method: Method | str = Method.COUNTING, *, penal
             from hakam_scoring.bestworst import models  # SciPy is slow to load
 
             fit = models.bradley_terry if method is Method.BRADLEY_TERRY else models.plackett_luce
-            value, se, linked, penalty = fit(dense, penalty)
-            low, high = value - Z * se, value + Z * se
+            value, se, low, high, linked, penalty = fit(dense, penalty)
         figures[:, judged] = value, se, low, high
         part[judged], rank[judged] = _ranked(value, linked)
     value, se, low, high = figures

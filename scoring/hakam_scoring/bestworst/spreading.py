@@ -8,6 +8,7 @@ from hakam_scoring.bestworst.dice import Dice
 from hakam_scoring.estimate import Ints
 
 _NEARBY = 96  # tuples with which one may swap. A swap from afar would spoil the even spread over time.
+_LARGE = 1000  # tuples
 _TWICE = 1 << 20  # the cost of an item twice in a tuple
 _CELLS = 1 << 25
 
@@ -74,8 +75,11 @@ class _Search:
         change -= (self._cost(near[:, :, None], near[:, None, :]) * self._apart).sum(axis=2)
         change += 2 * (size - 1) - now.sum()
         change[(near == item) | (rows == row)[:, None]] = 100 * _TWICE
-        # Among equals, the same position is best, since that keeps the positions balanced.
-        choice = int(((change * 2 + self._apart[at]) * 64 + noise[: near.size].reshape(-1, size) % 64).argmin())
+        # The same position keeps positions balanced. In a large design, where that is slow to mend, any gain will do.
+        detour = 2 * _TWICE if len(self.tuples) > _LARGE and change[:, at].min() < 0 else 1
+        choice = int(
+            ((change * 2 + self._apart[at] * detour) * 64 + noise[: near.size].reshape(-1, size) % 64).argmin()
+        )
         if change.item(choice) <= force:
             self._put(rows.item(choice // size), choice % size, item.item())
             self._put(row, at, near.item(choice))

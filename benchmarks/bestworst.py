@@ -1,0 +1,141 @@
+"""Best-worst scaling: `python -m benchmarks.bestworst [speed] [coverage]`. Times are CPU seconds on one thread."""
+
+import os
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import choix
+import click
+import numpy as np
+from scipy.stats import spearmanr
+from threadpoolctl import threadpool_limits
+
+from hakam_corpus.bestworst import UNNAMED, Answer, write_answers
+from hakam_scoring.bestworst import Judgments, Method, annotators, design, position_bias, reliability, score
+from tests.support.bestworst import NOISE, implied_pairs, simulated
+
+MODELS = (Method.BRADLEY_TERRY, Method.PLACKETT_LUCE)
+LOWEST, HIGHEST = 0.92, 0.97
+# Items, judgments of each tuple, its size, the shape of the true scores, and studies to simulate.
+STUDIES = (
+    (12, 3, 4, "normal", 300),
+    (50, 1, 4, "normal", 200),
+    (300, 1, 4, "normal", 60),
+    (300, 3, 4, "normal", 40),
+    (300, 10, 4, "normal", 20),
+    (5000, 3, 4, "normal", 4),
+    (300, 3, 4, "uniform", 40),
+    (300, 3, 4, "skewed", 40),
+    (300, 3, 2, "normal", 40),
+    (300, 1, 6, "normal", 30),
+)
+# A child's peak memory starts from that of its parent, so a small process starts the command.
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+def _row(*cells: object) -> None:
+    click.echo(f"| {' | '.join(map(str, cells))} |")
+
+
+def _timed(work: Callable[..., Any], *arguments: Any, runs: int = 3, **options: Any) -> tuple[float, Any]:
+    """The median."""
+    seconds = []
+    for _run in range(runs):
+        fresh = [each.take(slice(None)) if isinstance(each, Judgments) else each for each in arguments]
+        started = time.process_time()
+        result = work(*fresh, **options)
+        seconds.append(time.process_time() - started)
+    return float(np.median(seconds)), result
+
+
+def _command(*arguments: object) -> str:
+    command = [sys.executable, "-c", _LAUNCHER, Path(sys.executable).with_name("hakam"), "bws", *map(str, arguments)]
+    printed = subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    return "{:.2f} s, {:.0f} MB".format(*map(float, printed.split()))
+
+
+def _beside_choix(judgments: Judgments) -> None:
+    """Its other calls for pairs build a matrix of items by items."""
+    seconds, found = _timed(score, judgments, Method.BRADLEY_TERRY)
+    pairs = implied_pairs(judgments)
+    peer, rough = _timed(choix.mm_pairwise, judgments.items, pairs, alpha=found.penalty, runs=1)
+    exact = choix.mm_pairwise(judgments.items, pairs, initial_params=rough, alpha=found.penalty, tol=1e-10)
+    if (gap := np.abs(found.score - exact).max()) > 1e-6:
+        raise SystemExit(f"Bradley-Terry differs from choix by {gap}.")
+    _row("`mm_pairwise`, given the penalty, without intervals", f"{peer:.2f} s", "")
+    _row("Bradley-Terry against that", f"{peer / seconds:.0f} times as fast, within {gap:.0e}", "100 times")
+
+
+def _study_page(judgments: Judgments) -> object:
+    return reliability(judgments), annotators(judgments), position_bias(judgments)
+
+
+def speed() -> None:
+    for items, targets in ((10_000, ("", "0.5 s")), (100_000, ("3 s", "8 s, 1 GB"))):
+        judgments = simulated(items, NOISE["medium"], 1)[1]
+        click.echo(f"\n| {items:,} items, {len(judgments):,} judgments | Result | Target |\n|---|---|---|")
+        _row("Design", f"{_timed(design, items)[0]:.2f} s", targets[0])
+        for method in Method:
+            target = targets[1] if method is Method.PLACKETT_LUCE else ""
+            _row(f"`{method}` with intervals", f"{_timed(score, judgments, method)[0]:.3f} s", target)
+        if items == 10_000:
+            _beside_choix(judgments)
+        _row("Reliability, annotators and positions", f"{_timed(_study_page, judgments, runs=1)[0]:.2f} s", "")
+        with TemporaryDirectory() as folder:
+            ids = np.array([f"item{number}" for number in range(items)])
+            listed, answers, output = (Path(folder, name) for name in ("items.txt", "answers.csv", "output"))
+            listed.write_text("\n".join(ids))
+            columns = (ids[each].tolist() for each in (judgments.tuples, judgments.best, judgments.worst))
+            with answers.open("w", newline="") as out:
+                write_answers([Answer(row, {UNNAMED: tuple(sides)}) for row, *sides in zip(*columns, strict=True)], out)
+            _row("`hakam bws tuples`", _command("tuples", listed, "--output", output), "")
+            for method in Method:
+                _row(
+                    f"`hakam bws score`, {method}",
+                    _command("score", answers, "--method", method, "--output", output),
+                    "",
+                )
+
+
+def coverage() -> None:
+    click.echo("\nHow often a 95% interval holds the true score, and Spearman's correlation with the true scores.\n")
+    _row("Items", "People", "Size", "Scores", "Noise", "BT holds", "PL holds", "Counting", "BT", "PL", "Missed")
+    click.echo("|---" * 11 + "|")
+    for items, people, size, shape, repeats in STUDIES:
+        for noise, spread in NOISE.items():
+            held, ordered = defaultdict(list), defaultdict(list)
+            for seed in range(1000, 1000 + repeats):
+                truth, judgments = simulated(items, spread, seed, people=people, size=size, shape=shape)
+                for method in Method:
+                    found = score(judgments, method)
+                    held[method].append(np.mean((found.low <= truth) & (truth <= found.high)))
+                    ordered[method].append(spearmanr(found.score.round(7), truth).statistic)
+            shares, orders = [np.mean(held[each]) for each in MODELS], [np.mean(ordered[each]) for each in Method]
+            missed = ["coverage"] * (not LOWEST <= min(shares) <= max(shares) <= HIGHEST)
+            missed += ["order"] * int(min(orders[1:]) <= orders[0])
+            figures = [*(f"{each:.1%}" for each in shares), *(f"{each:.4f}" for each in orders)]
+            _row(items, people, size, shape, noise, *figures, ", ".join(missed))
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(["speed", "coverage"]))
+def main(parts: tuple[str, ...]) -> None:
+    with threadpool_limits(1):
+        for part in (speed, coverage):
+            if not parts or part.__name__ in parts:
+                part()
+
+
+if __name__ == "__main__":
+    main()
