@@ -64,6 +64,7 @@ class Source:
     annotator: str | None = None  # whose work to read from a file that holds several people's; by default everyone's
     headings: tuple[str, ...] = ()  # by which a table's header is known, if not by a column of text
     bytes_read: int = 0
+    verbatim: bool = False  # cells keep an apostrophe that guards them against being run as a formula
 
     def __post_init__(self) -> None:
         self.name = self.name or self.path.name
@@ -71,6 +72,16 @@ class Source:
 
     def lines(self, newline: str | None = None) -> Iterator[str]:
         return chain.from_iterable(self._chunks(newline))
+
+    def bare_lines(self) -> Iterator[list[str]]:
+        """Runs of lines without their line ends, at half the cost of `lines`."""
+        for text in self.texts():
+            lines = text.split("\n")
+            if not lines[-1] and len(lines) > 1:
+                lines.pop()
+            _check(text, lines, self._lines_read, self._decoding)
+            self._lines_read += len(lines)
+            yield lines
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
         """Each run of lines that are not blank, with the number of its first line."""

@@ -14,7 +14,7 @@ from hakam_corpus.formats.base import Format, Inventory, Plan, Source
 from hakam_corpus.formats.conllu_lines import COLUMNS
 from hakam_corpus.translation import gettext as _
 
-_DOCSTART = "-DOCSTART-"
+DOCSTART = "-DOCSTART-"
 # Words may begin with #, so only these forms are comments.
 _COMMENT = re.compile(r"# (?:[\w.:]+(?: id)? = |id \S+\s+\w+=)")
 _TAGGED = re.compile(r"\S+(?:[ \t]+\S+){0,8}[ \t]+(?:[A-Z][A-Z$]*|[BIESLU]-\S+)")
@@ -37,8 +37,8 @@ class Conll2003(Format):
     def recognises(self, head: list[str]) -> bool:
         lines = [line for line in head if line and not _COMMENT.match(line) and not _HEADER.fullmatch(line)]
         tagged = [line for line in lines if _TAGGED.fullmatch(line)]
-        if not tagged or lines[0].startswith(_DOCSTART):
-            return bool(lines) and lines[0].startswith(_DOCSTART)
+        if not tagged or lines[0].startswith(DOCSTART):
+            return bool(lines) and lines[0].startswith(DOCSTART)
         regular = Counter(len(line.split()) for line in tagged).most_common(1)[0][1] >= 0.7 * len(lines)
         return regular and ("" in head or all(bio.is_tag(line.split()[-1]) for line in tagged))
 
@@ -67,7 +67,7 @@ class Conll2003(Format):
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
         columns = [name for name, shape in plan.names.items() if shape is Shape.COLUMN]
         layers = [name for name, shape in plan.names.items() if shape is Shape.SPANS]
-        start = "\t".join([_DOCSTART, *["-X-"] * len(columns), *[bio.OUTSIDE] * len(layers)]) + "\n\n"
+        start = "\t".join([DOCSTART, *["-X-"] * len(columns), *[bio.OUTSIDE] * len(layers)]) + "\n\n"
         marked = False
         for document in documents:
             # Once there are marks, a sentence without one would join the document before it.
@@ -83,21 +83,28 @@ class Conll2003(Format):
                 out.write("\n".join(map("\t".join, zip(sentence.words.forms, *cells, strict=True))) + "\n\n")
 
 
-def _sentences(source: Source) -> Iterator[Block]:
-    """Each sentence's lines. A block without lines marks the start of a document."""
+def led_blocks(source: Source) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Each block's first line number, the document marks and comments that lead it, and its words' lines."""
     first = True
     for number, lines in source.blocks():
         if lines[0].startswith("# global.columns"):
             raise InputError(_("This is CoNLL-U Plus, which Hakam does not read."), number)
         if first and _HEADER.fullmatch(lines[0].strip()):
             number, lines = number + 1, lines[1:]
-        first = False
-        while lines and (lines[0].startswith(_DOCSTART) or _COMMENT.match(lines[0])):
-            if lines.pop(0).startswith(_DOCSTART):
-                yield number, []
-            number += 1
+        first, lead = False, []
+        while lines and (lines[0].startswith(DOCSTART) or _COMMENT.match(lines[0])):
+            lead.append(lines.pop(0))
+        yield number, lead, lines
+
+
+def _sentences(source: Source) -> Iterator[Block]:
+    """Each sentence's lines. A block without lines marks the start of a document."""
+    for number, lead, lines in led_blocks(source):
+        for offset, line in enumerate(lead):
+            if line.startswith(DOCSTART):
+                yield number + offset, []
         if lines:
-            yield number, lines
+            yield number + len(lead), lines
 
 
 @dataclass

@@ -121,15 +121,21 @@ def _sentence(lines: list[str], number: int) -> tuple[Passage, str | None]:
         comments.append(line[:-1])
     else:
         raise InputError(_("These comments are followed by no words."), number)
+    text, name, fields, title = said_by(comments)
+    sentence = conllu_lines.sentence(lines[len(comments) :], number + len(comments), COLUMNS, text)
+    sentence.name, sentence.line, sentence.markup.comments = name, number, comments
+    sentence.markup.fields = fields
+    return sentence, title
+
+
+def said_by(comments: list[str]) -> tuple[str | None, str, dict[str, Any], str | None]:
+    """The sentence's text, name and fields, and the name of the document that it opens."""
     said = dict(map(_pair, comments))
-    sentence = conllu_lines.sentence(lines[len(comments) :], number + len(comments), COLUMNS, said.pop("text", None))
-    sentence.name, sentence.line, sentence.markup.comments = said.pop("sent_id", None) or "", number, comments
+    text, name = said.pop("text", None), said.pop("sent_id", None) or ""
     if not said:
-        return sentence, None
-    sentence.markup.fields = {
-        key: from_cell(value) for key, value in said.items() if key and value and not _STRUCTURE.fullmatch(key)
-    }
-    return sentence, (said.get("newdoc id") or "") if "newdoc" in said or "newdoc id" in said else None
+        return text, name, {}, None
+    fields = {key: from_cell(value) for key, value in said.items() if key and value and not _STRUCTURE.fullmatch(key)}
+    return text, name, fields, (said.get("newdoc id") or "") if "newdoc" in said or "newdoc id" in said else None
 
 
 def _one_line(text: str) -> str:

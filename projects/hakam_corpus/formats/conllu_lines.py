@@ -35,6 +35,14 @@ def sentence(lines: list[str], first_line: int, names: Sequence[str], text: str 
     return Passage(text, words, Markup({}, columns, conllu_rows=others), line=first_line)
 
 
+def skimmed(lines: list[str], first_line: int, text: str | None) -> tuple[str, list[Sequence[str]]]:
+    """The text that `sentence` would give, and the ten columns, as thoroughly checked. No line ends in white space."""
+    cells, others = _parse(lines, first_line)
+    if text and not others and "".join(cells[1]) == text.replace(" ", ""):
+        return text, cells
+    return _locate(cells[1], cells[9], others, text)[0], cells
+
+
 def shown(others: Sequence[str]) -> list[tuple[str, str]]:
     return [(cells[0], cells[1]) for cells in (line.split("\t") for line in others)]
 

@@ -26,10 +26,13 @@ class JsonLines(Format):
         return records.to_documents(objects(source), source)
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
-        for record in records.from_documents(documents):
-            line = msgspec.json.encode(record).decode()
-            # JSON allows these unescaped, but many programs take them for the end of a line.
-            out.write(line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n")
+        out.writelines(map(encoded, records.from_documents(documents)))
+
+
+def encoded(record: Record) -> str:
+    line = msgspec.json.encode(record).decode()
+    # JSON allows these unescaped, but many programs take them for the end of a line.
+    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n"
 
 
 def decoded(source: Source) -> Iterator[tuple[int, Record]]:

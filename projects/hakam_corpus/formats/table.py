@@ -32,7 +32,8 @@ class Csv(tabular.Tabular):
     def tables(self, source: Source) -> Iterator[tuple[Header, Iterable[Row]]]:
         header, separator = _layout(source, self.separators)
         read = _split if _is_unquoted(source, header, separator) else _parsed
-        yield header, read(islice(source.lines(newline=""), header.line, None), separator, header.line)
+        rows = read(islice(source.lines(newline=""), header.line, None), separator, header.line)
+        yield header, rows if source.verbatim else ((line, list(map(original, row))) for line, row in rows)
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
         plain = csv.writer(out, delimiter=self.separators[0])
@@ -57,7 +58,7 @@ def inert(cell: str) -> str:
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
-def _original(cell: str) -> str:
+def original(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -66,7 +67,7 @@ def _parsed(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[
     line = skipped + 1
     try:
         for row in reader:
-            yield line, list(map(_original, row))
+            yield line, row
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         cause = _(
@@ -79,7 +80,7 @@ def _split(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[R
     """A row on each line. Only a cell that is quoted from end to end loses its quotation marks."""
     for number, line in enumerate(lines, skipped + 1):
         cells = line.rstrip("\r\n").split(separator)
-        yield number, [_original(cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell) for cell in cells]
+        yield number, [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
 
 
 def _layout(source: Source, separators: str) -> tuple[Header, str]:
@@ -89,7 +90,7 @@ def _layout(source: Source, separators: str) -> tuple[Header, str]:
         rows: list[Row] = []
         with suppress(csv.Error):
             rows += [
-                (number, list(map(_original, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))))
+                (number, list(map(original, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))))
                 for number, line in enumerate(head, 1)
             ]
         if header := tabular.find_header(rows, source):

@@ -71,7 +71,7 @@ def find_header(head: list[Row], source: Source) -> Header | None:
 
 
 def _documents(rows: Iterable[Row], header: Header, source: Source) -> Iterator[Document]:
-    keys = _keys(header, source)
+    keys = column_keys(header, source)
     if header.above:
         source.notes.append(
             _("%(file)s: line %(line)d is the header, and what is above it was not read.")
@@ -80,7 +80,7 @@ def _documents(rows: Iterable[Row], header: Header, source: Source) -> Iterator[
     return records.to_documents(((line, _record(line, row, keys)) for line, row in rows if _filled(row)), source)
 
 
-def _keys(header: Header, source: Source) -> list[str]:
+def column_keys(header: Header, source: Source) -> list[str]:
     text = records.text_key(header.names, source.text_column, header.line)
     keys: list[str] = []
     for number, name in enumerate(header.names, 1):

@@ -45,17 +45,20 @@ class Xlsx(tabular.Tabular):
                 )
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
+        self.write_rows(tabular.rows(documents, plan), out, plan)
+
+    def write_rows(self, rows: Iterable[list[str]], out: TextIO, plan: Plan) -> None:
         from openpyxl import Workbook
         from openpyxl.cell import WriteOnlyCell
 
         book = Workbook(write_only=True)
         sheet = book.create_sheet()
         try:
-            for number, row in enumerate(tabular.rows(documents, plan), 1):
+            for number, row in enumerate(rows, 1):
                 texts = [_TO_SPELL.sub(lambda found: f"_x{ord(found[0]):04X}_", cell) for cell in row]
                 if number > _MOST_ROWS or max(map(len, texts)) > _LONGEST_CELL:
                     plan.lose(
-                        Passage(row[1], Words((), (), ())),
+                        Passage(max(row, key=len), Words((), (), ())),
                         _("This row is too large for Excel. Allowing loss leaves it out."),
                     )
                     continue

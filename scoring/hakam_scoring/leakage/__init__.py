@@ -1,0 +1,1 @@
+"""Finding what texts share, and giving them sides that share nothing, on arrays."""
