@@ -64,6 +64,13 @@ def test_no_tie_joins_two_sides_and_old_sides_hold(data):
     assert ((done.sides == NOWHERE) == (done.rivals >= 0)).all()
 
 
+@given(st.lists(st.tuples(st.integers(1, 9), st.integers(0, 2)), min_size=3, max_size=6), st.integers(1, 9))
+def test_three_groups_are_always_enough(drawn, train):
+    weights, strata = map(list, zip(*drawn, strict=True))
+    wanted = [Fraction(train, 10), *[Fraction(10 - train, 20)] * 2]
+    assert set(assign(units(len(drawn), weights=weights, strata=strata), wanted).sides) == {0, 1, 2}
+
+
 def test_every_unit_has_the_same_chance_whatever_its_place_or_group():
     groups = [range(at, at + 4) for at in range(0, 200, 4)]
     held = np.mean([assign(units(400, groups, seed=seed), SHARES).sides == 2 for seed in range(100)], axis=0)

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 
@@ -119,7 +120,7 @@ class _Corpus:
 
     def _add(self, piece: Piece, file: str, contents: Sequence[Any]) -> None:
         # The id comes from the text, so an item's side does not depend on where it stands.
-        key = packing.digest("\n".join(piece.texts).strip().encode())
+        key = packing.digest(normalize("NFC", "\n".join(piece.texts).strip()).encode())
         number = self._seen[key] = self._seen.get(key, 0) + 1
         unit = Unit(f"{key}-{number}" if number > 1 else key, piece.texts, (), "", piece.labels, file)
         unit.place = reading.place(file, piece.line)

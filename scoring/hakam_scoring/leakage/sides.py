@@ -57,6 +57,7 @@ def assign(units: Units, shares: Sequence[Fraction]) -> Sides:
     deal.top_up(deal.open & ~deal.oversized)
     deal.cut()
     deal.top_up(deal.open)
+    deal.share_out()
 
     rivals = _rivals(units, sides)
     strayed = (units.fixed >= 0) & (units.fixed != home[blocks])
@@ -98,6 +99,7 @@ class _Deal:
         self.wanted = [side for side in HELD_OUT if shares[side]]
         self.quotas = _quotas(totals(units.strata, units.weights), shares)
         self.targets = {side: max(1, int(self.quotas[side].sum())) for side in self.wanted}
+        self.dealt: dict[int, list[int]] = {side: [] for side in self.wanted}  # and tied to nothing else there
         self.order = _shuffled(clusters, units.lots)
         largest = np.zeros(len(sides), np.int64)
         np.maximum.at(largest, clusters, totals(blocks, units.weights)[blocks])
@@ -162,6 +164,7 @@ class _Deal:
                 break
         for side in self.wanted:
             self._move(taken[side], side)
+            self.dealt[side] += taken[side]
 
     def top_up(self, among: Flags) -> None:
         """Whatever their strata, add the clusters that bring a side nearer its size. An empty side takes any."""
@@ -178,6 +181,14 @@ class _Deal:
             if short > 0 and len(larger) and (empty or sizes[larger].min() < 2 * short):
                 taken.append(int(order[larger[sizes[larger].argmin()]]))
             self._move(taken, side)
+            self.dealt[side] += taken
+
+    def share_out(self) -> None:
+        """With very few clusters one side can take those that another needed."""
+        for side in (TRAIN, *self.wanted):
+            spare = max(self.dealt.values(), key=len)
+            if len(spare) > 1 and not self.units.weights[self.sides == side].any():
+                self._move([spare.pop()], side)
 
     def cut(self) -> None:
         cuttable = self.free & (self.sides == TRAIN) & self.oversized[self.clusters]
