@@ -18,6 +18,9 @@ from threadpoolctl import threadpool_limits
 
 from hakam_corpus.bestworst import UNNAMED, Answer, write_answers
 from hakam_scoring.bestworst import Judgments, Method, annotators, design, position_bias, reliability, score
+from hakam_scoring.bestworst.likelihoods import BradleyTerry
+from hakam_scoring.bestworst.models import TOLERANCE
+from hakam_scoring.bestworst.solver import gamma, minimise
 from tests.support.bestworst import NOISE, implied_pairs, simulated
 
 MODELS = (Method.BRADLEY_TERRY, Method.PLACKETT_LUCE)
@@ -65,16 +68,23 @@ def _command(*arguments: object) -> str:
     return "{:.2f} s, {:.0f} MB".format(*map(float, printed.split()))
 
 
-def _beside_choix(judgments: Judgments) -> None:
-    """Its other calls for pairs build a matrix of items by items."""
-    seconds, found = _timed(score, judgments, Method.BRADLEY_TERRY)
-    pairs = implied_pairs(judgments)
-    peer, rough = _timed(choix.mm_pairwise, judgments.items, pairs, alpha=found.penalty, runs=1)
-    exact = choix.mm_pairwise(judgments.items, pairs, initial_params=rough, alpha=found.penalty, tol=1e-10)
-    if (gap := np.abs(found.score - exact).max()) > 1e-6:
-        raise SystemExit(f"Bradley-Terry differs from choix by {gap}.")
-    _row("`mm_pairwise`, given the penalty, without intervals", f"{peer:.2f} s", "")
-    _row("Bradley-Terry against that", f"{peer / seconds:.0f} times as fast, within {gap:.0e}", "100 times")
+def _solver_alone(judgments: Judgments, penalty: float) -> object:
+    return minimise(BradleyTerry(judgments), gamma(penalty), None, TOLERANCE)
+
+
+def _beside_choix() -> None:
+    """`mm_pairwise` is its only call for pairs that builds no matrix of items by items. More noise makes it faster."""
+    click.echo("\nBradley-Terry on 10,000 items and 60,000 judgments. The target is 100 times as fast as choix.\n")
+    _row("Study", "`mm_pairwise`", "The same work", "Also the penalty and intervals", "Largest difference")
+    click.echo("|---" * 5 + "|")
+    for noise, people in (("medium", 3), ("medium", 1), ("high", 3)):
+        judgments = simulated(10_000, NOISE[noise], 1, people=people, appearances=24 // people)[1]
+        whole, found = _timed(score, judgments, Method.BRADLEY_TERRY)
+        pairs, alone = implied_pairs(judgments), _timed(_solver_alone, judgments, found.penalty)[0]
+        peer, rough = _timed(choix.mm_pairwise, judgments.items, pairs, alpha=found.penalty, runs=1)
+        exact = choix.mm_pairwise(judgments.items, pairs, initial_params=rough, alpha=found.penalty, tol=1e-10)
+        ours = (f"{each:.3f} s, {peer / each:.0f} times" for each in (alone, whole))
+        _row(f"{noise} noise, {people} to a tuple", f"{peer:.2f} s", *ours, f"{np.abs(found.score - exact).max():.0e}")
 
 
 def _study_page(judgments: Judgments) -> object:
@@ -89,8 +99,6 @@ def speed() -> None:
         for method in Method:
             target = targets[1] if method is Method.PLACKETT_LUCE else ""
             _row(f"`{method}` with intervals", f"{_timed(score, judgments, method)[0]:.3f} s", target)
-        if items == 10_000:
-            _beside_choix(judgments)
         _row("Reliability, annotators and positions", f"{_timed(_study_page, judgments, runs=1)[0]:.2f} s", "")
         with TemporaryDirectory() as folder:
             ids = np.array([f"item{number}" for number in range(items)])
@@ -106,6 +114,7 @@ def speed() -> None:
                     _command("score", answers, "--method", method, "--output", output),
                     "",
                 )
+    _beside_choix()
 
 
 def coverage() -> None:

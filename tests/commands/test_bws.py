@@ -172,7 +172,7 @@ def design(path="tuples.csv"):
     ("name", "text"),
     [
         ("items.txt", "".join(f"w{n}\n\n" for n in range(30)) + "w0\n"),
-        ("items.csv", "My items\n\nID;Text\n" + "".join(f"w{n};Yes, indeed\n" for n in range(30))),
+        ("items.csv", "My items\n\nID;Text\n" + "".join(f"w{n};Yes, indeed\n" for n in range(30)) + "Total;\n"),
         ("items.tsv", "term\n" + "".join(f"w{n}\n" for n in range(30))),
         ("items.jsonl", jsonl(*({"id": f"w{n}", "text": "Some text"} for n in range(30)))),
     ],

@@ -125,6 +125,13 @@ def test_new_items_meet_old_ones_in_few_tuples(added, most):
     assert position_gap(before + after) <= 1
 
 
+def test_items_can_be_added_again_and_again():
+    tuples = design(41, count=92).tolist()  # all but one item have had their spare appearance
+    for items in range(45, 70, 4):
+        tuples += design(items, existing=tuples).tolist()
+        check(tuples, items, 8)
+
+
 @pytest.mark.parametrize("wish", [{"appearances": 6}, {"count": 120}])
 def test_groups_are_designs_of_their_own(wish):
     groups = np.random.default_rng(0).permutation(np.repeat([7, 3, 9, 5], [4, 6, 6, 40])).tolist()

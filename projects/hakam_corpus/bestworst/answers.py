@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TextIO
 from hakam_corpus.bestworst import choices as choosing
 from hakam_corpus.bestworst import tuples as designs
 from hakam_corpus.bestworst.choices import Cells, Reading
-from hakam_corpus.bestworst.sheets import Sheet, about, sheets, write_rows
+from hakam_corpus.bestworst.sheets import Sheet, about, sheets, some, write_rows
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
 from hakam_corpus.formats.records import Record
@@ -94,8 +94,7 @@ def _read(
                 lacking.add(line)
     if lacking:
         note = _("%(file)s: left out judgments that lack a best or a worst, on %(count)d lines: %(lines)s.")
-        lines = ", ".join(map(str, sorted(lacking)[:20])) + ("…" if len(lacking) > 20 else "")
-        source.notes.append(note % {"file": source.name, "count": len(lacking), "lines": lines})
+        source.notes.append(note % {"file": source.name, "count": len(lacking), "lines": some(sorted(lacking))})
     people = (at for at, name in enumerate(sheet.names) if headings.role(name) is headings.Role.ANNOTATOR)
     annotators = next((sheet.columns[at] for at in people), blank)
     return [each for each in map(Answer, shown, said, annotators, sheet.lines) if each.choices]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import repeat
 from typing import NamedTuple
 
-from hakam_corpus.bestworst.sheets import Sheet, about, form_of, sheets
+from hakam_corpus.bestworst.sheets import Sheet, about, form_of, sheets, some
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source, records
 from hakam_corpus.translation import gettext as _
@@ -49,6 +49,10 @@ def _read(source: Source, id_column: str, group_column: str) -> Iterator[tuple[i
     for sheet in sheets(source, usual):
         known = sheet.named(id_column) if id_column else sheet.find(*_IDS)
         text = _text_column(sheet, source.text_column, known)
+        if blank := [line for line, cell in zip(sheet.lines, sheet.columns[text], strict=True) if not cell]:
+            note = _("%(file)s: left out %(count)d rows with no text, on lines %(lines)s.")
+            source.notes.append(note % {"file": source.name, "count": len(blank), "lines": some(blank)})
+            sheet = sheet.where(text)
         groups = sheet.filled(sheet.named(group_column)) if group_column else repeat("")
         items = map(Item, sheet.filled(text if known is None else known), sheet.columns[text], groups)
         yield from zip(sheet.lines, items, strict=True)

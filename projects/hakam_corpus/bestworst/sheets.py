@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import compress
 from pathlib import Path
-from typing import TextIO
+from typing import Self, TextIO
 
 import msgspec
 
@@ -62,11 +63,20 @@ class Sheet:
             raise InputError(cause, self.lines[self.columns[at].index("")])
         return self.columns[at]
 
+    def where(self, at: int) -> Self:
+        """The rows in which this column is not empty."""
+        columns = [list(compress(each, self.columns[at])) for each in self.columns]
+        return replace(self, columns=columns, lines=list(compress(self.lines, self.columns[at])))
+
     def twice(self, at: int) -> InputError:
         return InputError(_("Two columns are named “%(name)s”. Rename one.") % {"name": self.names[at]}, self.line)
 
     def listed(self) -> str:
         return ", ".join(name[:40] for name in self.names[:20])
+
+
+def some(lines: Sequence[int]) -> str:
+    return ", ".join(map(str, lines[:20])) + ("…" if len(lines) > 20 else "")
 
 
 @contextmanager

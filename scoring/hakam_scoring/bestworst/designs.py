@@ -48,7 +48,7 @@ def design(
     if (group[before] != group[before[:, :1]]).any():
         raise ValueError("An existing tuple has items of two groups.")
 
-    dice = Dice(seed + (len(before) << 40))
+    dice = Dice(int(seed) + (len(before) << 40))
     members, earlier = _by_group(group, before, dice)
     counts = [None] * len(names) if count is None else _shared(count, size, members, earlier)
     # Groups of one size and history differ only in their items, so one layout serves them all.
@@ -116,10 +116,16 @@ def _layout(items: int, before: Ints, appearances: int, count: int | None, dice:
 def _wanted(had: Ints, size: int, appearances: int) -> Ints:
     """The fewest new appearances that bring every item to the minimum, and within one of every other."""
     old = had[had > 0]
+    new = len(had) - len(old)
     level = max(appearances, int(old.min()), int(old.max()) - 1) if len(old) else appearances
+    # New items need old ones to meet, and each of those may appear once more than the level. Where few still may, it
+    # costs little to raise the level.
+    spare = int((old <= level).sum())
+    if new and 2 * spare < len(old) and spare < _mixed(new, level, size) * size - new * level:
+        level, spare = level + 1, len(old)
     lacking = np.maximum(level - had, 0)
-    room = int(lacking.sum() + (old <= level).sum()) // size
-    count = max(-(-int(lacking.sum()) // size), int(lacking.max()), min(_mixed(len(had) - len(old), level, size), room))
+    fewest, most = -(-int(lacking.sum()) // size), -(-int(lacking.sum() + spare) // size)
+    count = max(fewest, int(lacking.max()), min(_mixed(new, level, size), most))
     while np.ptp(had + (wanted := _dealt(had, size, count))) > 1 and len(had) > size:
         count += 1
     return wanted
