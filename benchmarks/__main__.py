@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import files, submitting
+from benchmarks import adjudicating, files, submitting
 from tests.support import services
 from tests.support.installation import Installation
 
@@ -23,7 +23,8 @@ def main(sizes: tuple[int, ...], sqlite: bool) -> None:
         ):
             hakam = Installation(folder, stack)
             click.echo(f"\n| {size:,} sentences | Result | Ratio |\n|---|---|---|")
-            for row in chain(files.measure(hakam, size), submitting.measure(hakam)):
+            disputes = chain(adjudicating.prepare(hakam, size), adjudicating.measure(hakam))
+            for row in chain(files.measure(hakam, size), submitting.measure(hakam), disputes):
                 click.echo(f"| {' | '.join(row)} |")
 
 

@@ -75,15 +75,21 @@ def _running(hakam: Installation, *command: str) -> Iterator[None]:
             process.terminate()
 
 
+@contextmanager
+def serving(hakam: Installation) -> Iterator[None]:
+    gunicorn = [sys.executable, "-m", "gunicorn", "--workers=2", f"--bind=127.0.0.1:{hakam.port}", "--log-level=error"]
+    with _running(hakam, *gunicorn, "benchmarks.wsgi"), _running(hakam, *hakam.command, "worker"):
+        until(lambda: listening(hakam.port))
+        time.sleep(3)  # until the job worker has finished starting
+        yield
+
+
 def measure(hakam: Installation) -> Iterator[tuple[str, str, str]]:
     clients = hakam.annotators("halfway", [f"student{number}" for number in range(20)])
     people = [_Annotator(hakam.port, str(client.headers["Authorization"])) for client in clients]
     root = str(Path(__file__).parents[1])
     hakam.python(f"import sys; sys.path.append({root!r}); from benchmarks import yardstick; yardstick.create_table()")
-    gunicorn = [sys.executable, "-m", "gunicorn", "--workers=2", f"--bind=127.0.0.1:{hakam.port}", "--log-level=error"]
-    with _running(hakam, *gunicorn, "benchmarks.wsgi"), _running(hakam, *hakam.command, "worker"):
-        until(lambda: listening(hakam.port))
-        time.sleep(3)  # until the job worker has finished starting
+    with serving(hakam):
         bare_median, bare_rate = _median(people[0].bare), _rate([each.bare for each in people])
         median, rate = _median(people[0].submit), _rate([each.submit for each in people])
     yield "Yardstick: a bare DRF view, 1 and 20 clients", f"{bare_median:.1f} ms, {bare_rate:.0f}/s", ""

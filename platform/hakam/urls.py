@@ -12,6 +12,7 @@ from hakam_projects.guidelines import urls as guidelines
 from hakam_projects.mending import urls as mending
 from hakam_projects.projects import urls as projects
 from hakam_projects.quality import urls as quality
+from hakam_projects.searching import urls as searching
 from hakam_projects.workspace import urls as workspace
 
 calls = [
@@ -21,6 +22,7 @@ calls = [
     *projects.calls,
     *guidelines.calls,
     *quality.calls,
+    *searching.calls,
     *exchange.calls,
     *mending.calls,
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
@@ -35,6 +37,7 @@ urlpatterns = [
     *annotation.pages,
     *adjudication.pages,
     *quality.pages,
+    *searching.pages,
     *projects.pages,
     *guidelines.pages,
     *exchange.pages,

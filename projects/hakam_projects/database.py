@@ -63,6 +63,14 @@ def _instance(model: type[models.Model], row: Iterator[Any]) -> models.Model:
     return model.from_db(connection.alias, list(values), list(values.values()))
 
 
+def over(rows: models.QuerySet, sql: str) -> list[tuple[Any, ...]]:
+    """Run `sql` with the rows as the table `{}`, for the ORM cannot group what it has sliced."""
+    inner, params = rows.query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(sql.replace("{}", f"({inner}) AS given"), params)
+        return list(cursor.fetchall())
+
+
 def chunks(values: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
     """For IN lists, whose length SQLite limits."""
     rest = iter(values)

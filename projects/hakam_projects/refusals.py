@@ -1,17 +1,29 @@
-"""The one refusal that Django has no exception for, and showing refusals on a form."""
+"""The one refusal that Django has no exception for, and showing refusals on a page."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 
 if TYPE_CHECKING:
     from django.forms import BaseForm
+    from django.http import HttpRequest
 
 
 class Conflict(Exception):
     """The request builds on a state that has changed since. The message is for the user."""
+
+
+@contextmanager
+def refusals_as_messages(request: "HttpRequest") -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    except Conflict as error:
+        messages.error(request, str(error))
 
 
 @contextmanager

@@ -1,14 +1,17 @@
 """What must hold for every layer kind."""
 
+from itertools import accumulate
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hakam_corpus import tokenising
-from hakam_corpus.comparison import compare
+from hakam_corpus.comparison import compare, majority
 from hakam_corpus.document import Markup, Passage
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import KINDS, Scheme
+from hakam_corpus.patterns import of
 
 TEXT = "🚀 Amir Temur Samarqand shahrida yashagan"
 PASSAGE = Passage(TEXT, tokenising.words(TEXT))
@@ -30,8 +33,13 @@ def flat(value):
 
 
 def tree(heads):
-    """Each word hangs on an earlier one, so that no mix of such trees has a cycle."""
-    return [{"head": head % (word + 1), "relation": relation} for word, (head, relation) in enumerate(heads)]
+    """Each word hangs on one that comes earlier in `order`, so that a mix of two trees can have a cycle."""
+    order, arcs = heads
+    by_word = {
+        word: {"head": [0, *order][head % (at + 1)], "relation": label}
+        for at, (word, (head, label)) in enumerate(zip(order, arcs, strict=True))
+    }
+    return [by_word[word] for word in range(1, 7)]
 
 
 def chains(members):
@@ -47,7 +55,11 @@ CASES = {
     "scale": ("scale", set(), label),
     "text": ("text", {"optional"}, six(st.sampled_from(["a", "b c", None]))),
     "features": ("features", {"optional"}, six(st.lists(label).map("|".join))),
-    "dependencies": ("dependencies", set(), six(st.tuples(st.integers(0, 5), label)).map(tree)),
+    "dependencies": (
+        "dependencies",
+        set(),
+        st.tuples(st.permutations(range(1, 7)), six(st.tuples(st.integers(0, 5), label))).map(tree),
+    ),
     "relations": (
         "relations",
         set(),
@@ -103,18 +115,64 @@ def test_always_taking_one_side_gives_that_answer(layer, data):
         )
 
 
+def sound(value, scheme):
+    """Judged without the kinds' code, where a kind has a rule about the whole value."""
+    if scheme.kind.name == "dependencies":
+        heads = {int(word): arc["head"] for word, arc in value.items() if arc}
+        return not any(word in accumulate(range(6), lambda at, _: heads.get(at), initial=heads[word]) for word in heads)
+    return scheme.kind.name != "spans" or bool(scheme.options) or flat(value)
+
+
 @given(st.data())
-def test_any_mix_of_sides_is_valid_and_the_order_of_answers_does_not_show(layer, data):
+def test_a_mix_of_sides_is_accepted_exactly_if_it_is_valid(layer, data):
+    scheme, values = layer
+    comparison = compare(data.draw(st.lists(values, min_size=2, max_size=4)), scheme)
+    choices = {index: data.draw(st.sampled_from(point.options)).claims for index, point in enumerate(comparison.points)}
+    value = assembled(comparison, scheme, lambda options: next(o for o in options if o.claims in choices.values()))
+    left = comparison.settled(choices, scheme)
+    assert sound(scheme.kind.rebuild(left.agreed, scheme), scheme)
+    assert bool(left.points) != sound(value, scheme)
+    if left.points:
+        with pytest.raises(AnswerError):
+            scheme.kind.finish(value, PASSAGE, scheme, blanks=())
+    else:
+        assert scheme.kind.finish(value, PASSAGE, scheme, blanks=()) == value
+
+
+@given(st.data())
+def test_the_order_of_the_answers_does_not_matter(layer, data):
     scheme, values = layer
     answers = data.draw(st.lists(values, min_size=2, max_size=4))
-    comparison = compare(answers, scheme)
-    value = assembled(comparison, scheme, lambda options: data.draw(st.sampled_from(options)))
-    assert scheme.kind.finish(value, PASSAGE, scheme, blanks=()) == value
-    shown = [
-        [[option.claims for option in point.options] for point in each.points]
-        for each in (comparison, compare(answers[::-1], scheme))
-    ]
-    assert shown[0] == shown[1]
+
+    def shown(comparison):
+        return comparison.agreed, [
+            (
+                [(o.claims, len(o.voters)) for o in point.options],
+                majority(point, len(answers), scheme),
+                of(point, PASSAGE, scheme, ""),
+            )
+            for point in comparison.points
+        ]
+
+    assert shown(compare(answers, scheme)) == shown(compare(data.draw(st.permutations(answers)), scheme))
+
+
+@given(st.data())
+def test_two_of_three_win_and_one_of_two_does_not(layer, data):
+    scheme, values = layer
+    twice, once = data.draw(values), data.draw(values)
+    comparison = compare(data.draw(st.permutations([twice, twice, once])), scheme)
+    won = comparison.settled({at: majority(point, 3, scheme) for at, point in enumerate(comparison.points)}, scheme)
+    assert not won.points and scheme.kind.rebuild(won.agreed, scheme) == twice
+    assert all(majority(point, 2, scheme) is None for point in compare([twice, once], scheme).points)
+
+
+@given(st.data())
+def test_each_side_of_a_point_has_a_name_of_its_own(layer, data):
+    scheme, values = layer
+    text = Passage("a a a a a a".ljust(len(TEXT), "a"), PASSAGE.words)
+    for point in compare(data.draw(st.lists(values, min_size=2, max_size=4)), scheme).points:
+        assert len(set(of(point, text, scheme, "").sides)) == len(point.options)
 
 
 @given(st.data())

@@ -60,6 +60,12 @@ class Person(APIClient):
             self.submit(done[-1], answer)
         return done
 
+    def dispute(self, query="", status=200, **body):
+        return self.call("post", f"disputes/next/?{query}", body, status)
+
+    def refer(self, item, action, comment="", status=200):
+        return self.call("post", f"disputes/{item}/refer/", {"action": action, "comment": comment}, status)
+
     def decide(self, dispute, answer, status=200, **more):
         body = {"version": dispute["version"], "answer": answer, **more}
         return self.call("post", f"disputes/{dispute['item']['id']}/decide/", body, status)
@@ -89,6 +95,14 @@ class Study:
             content = jsonl(*({"text": each} if isinstance(each, str) else each for each in content))
         path = self.write(name, content) if isinstance(content, str) else content
         return self.hakam("import", self.slug, path, *flags, status=status).output
+
+    def set(self, *settings):
+        self.hakam("project", "set", self.slug, *settings)
+
+    def work(self, **answers):
+        """Import each person's records."""
+        for name, records in answers.items():
+            self.load(records, "--annotator", name)
 
     def export(self, extension, *flags, status=0):
         path = self.write(f"exported.{extension}", "")

@@ -82,7 +82,19 @@ RULES = {
     },
     "api-next-dispute": {"post": ADJUDICATORS},
     "api-dispute": {"get": ADJUDICATORS},
-    "api-decide": {"post": ADJUDICATORS},
+    **{
+        name: {"post": ADJUDICATORS}
+        for name in ["api-decide", "api-refer", "api-revert", "api-undo-batch", "undo-batch"]
+    },
+    **{name: {"get": ADJUDICATORS} for name in ["api-disputes", "api-history", "api-precedent"]},
+    **{name: {"get post": ADJUDICATORS} for name in ["disputes", "concordance", "history", "api-concordance"]},
+    **{name: {"get post": ADJUDICATORS} for name in ["consistency", "layer-consistency", "api-consistency"]},
+    "api-holds": {"put": ADJUDICATORS},
+    "api-decisions": {"get": LEADS},
+    "feedback": {"get post": ANNOTATORS},
+    "api-feedback": {"get": ANNOTATORS},
+    "search": {"get post": MEMBERS},
+    "api-search": {"get": MEMBERS},
 }
 
 
@@ -117,6 +129,9 @@ def furnished(study):
         "sentence_id": project.sentences.first().pk,
         "mend_id": mend["id"],
         "file": "figures.csv",
+        "extension": "csv",
+        "pattern": 1,
+        "batch_id": project.members.get(name="lead").batches.create(pattern=1, side="positive").pk,
         "secret": invitation.secret,
         "import_id": upload.json()["id"],
         "export_id": export["id"],

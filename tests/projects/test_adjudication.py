@@ -6,10 +6,6 @@ from tests.support.files import RICH_SENTENCE, span
 GOOD, BAD, SO_SO = ({"sentiment": label} for label in ("positive", "negative", "neutral"))
 
 
-def next_dispute(person, status=200, **body):
-    return person.call("post", "disputes/next/", body, status)
-
-
 def history():
     return list(Gold.objects.order_by("id").values_list("how", "value", "current"))
 
@@ -30,7 +26,7 @@ def test_what_is_agreed_is_filled_in_and_only_the_decided_tag_differs(study):
     tags = ["PRON", "VERB", "PART", "PUNCT", "NOUN", "PUNCT"]
     made.person("ali").answer({"upos": tags})
     made.person("vali").answer({"upos": [*tags[:2], "X", *tags[3:]]})
-    dispute = next_dispute(made.lead)
+    dispute = made.lead.dispute()
     [point] = dispute["points"]
     assert dispute["agreed"] == {"upos": {"1": "PRON", "2": "VERB", "4": "PUNCT", "5": "NOUN", "6": "PUNCT"}}
     assert [(each["value"], each["votes"]) for each in point["options"]] == [
@@ -51,7 +47,7 @@ def test_overlapping_spans_are_one_point(study):
     made = study("ner", ["Amir Temur Xiva Buxoro"])
     made.person("a").answer({"entities": [span(0, 10, "PER"), span(11, 15, "LOC")]})
     made.person("b").answer({"entities": [span(5, 10, "PER"), span(11, 15, "LOC"), span(16, 22, "LOC")]})
-    dispute = next_dispute(made.lead)
+    dispute = made.lead.dispute()
     assert dispute["agreed"] == {"entities": [span(11, 15, "LOC")]}
     assert [(each["extent"], [o["votes"] for o in each["options"]]) for each in dispute["points"]] == [
         ([0, 10], [1, 1, 0]),
@@ -63,7 +59,7 @@ def test_rejecting_the_only_span_leaves_empty_gold(study):
     made = study("ner", ["Bahor keldi"])
     made.person("a").answer({"entities": [span(0, 5, "PER")]})
     made.person("b").answer({"entities": []})
-    made.lead.decide(next_dispute(made.lead), {"entities": []})
+    made.lead.decide(made.lead.dispute(), {"entities": []})
     assert made.status() == (1, 2, 1, 0)
     assert made.export("conll") == "Bahor\tO\nkeldi\tO\n\n"
 
@@ -78,12 +74,12 @@ def disputed(study):
 
 
 def test_an_answer_that_changes_after_adjudication_returns_with_the_decision_kept(disputed):
-    disputed.lead.decide(next_dispute(disputed.lead), SO_SO)
+    disputed.lead.decide(disputed.lead.dispute(), SO_SO)
     disputed.second.submit(disputed.assignment, BAD, revision=1)
     assert disputed.status("gold", "disputed") == (1, 1)
     disputed.second.submit(disputed.assignment, GOOD, revision=2)
     assert disputed.status("gold", "disputed") == (0, 2)
-    dispute = next_dispute(disputed.lead)
+    dispute = disputed.lead.dispute()
     options = [(each["value"], each["votes"], each["earlier"]) for each in dispute["points"][0]["options"]]
     assert options == [("positive", 2, False), ("neutral", 0, True), (None, 0, False)]
     disputed.lead.decide(dispute, GOOD)
@@ -98,28 +94,23 @@ def test_consensus_follows_a_changed_answer(disputed):
 
 
 def test_a_decision_on_what_has_changed_since_is_refused_and_a_retry_saves_once(disputed):
-    dispute = next_dispute(disputed.lead)
+    dispute = disputed.lead.dispute()
     disputed.second.submit(disputed.assignment, SO_SO, revision=1)
     disputed.lead.decide(dispute, BAD, status=409)
-    dispute = next_dispute(disputed.lead)
+    dispute = disputed.lead.dispute()
     disputed.lead.decide(dispute, {"sentiment": None})
     disputed.lead.decide(dispute, {"sentiment": None})
     disputed.person("judge", "adjudicator").decide(dispute, GOOD, status=409)
     assert history() == [("adjudicated", None, True)]
 
 
-def test_two_adjudicators_get_different_items_while_there_are_enough(disputed):
-    judges = [disputed.lead, disputed.person("judge", "adjudicator"), disputed.person("third", "adjudicator")]
-    assert [next_dispute(each)["item"]["text"] for each in judges] == ["Bir.", "Ikki.", "Bir."]
-
-
 def test_nobody_adjudicates_their_own_answer_unless_the_lead_allows_it(disputed, hakam):
     both = disputed.person("b", "adjudicator")
-    next_dispute(both, status=204)
+    both.dispute(status=204)
     both.call("get", f"disputes/{disputed.assignment['item']['id']}/", status=403)
-    both.decide(next_dispute(disputed.lead), BAD, status=403)
+    both.decide(disputed.lead.dispute(), BAD, status=403)
     hakam("project", "set", disputed.slug, "self_adjudication=true")
-    both.decide(next_dispute(both), BAD)
+    both.decide(both.dispute(), BAD)
 
 
 def test_someone_who_has_seen_an_items_answers_is_not_given_it(study):

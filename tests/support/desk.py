@@ -1,4 +1,5 @@
 from itertools import count
+from pathlib import Path
 
 from tests.support.browser import saved
 from tests.support.files import jsonl
@@ -13,6 +14,7 @@ class Desk:
         self.api, slug = site.client, f"p{next(numbers)}"
         self.path, self.home = f"projects/{slug}/", f"{site.url}/p/{slug}/"
         [task] = self.api.post("projects/", json={"slug": slug, "template": template}).json()["tasks"]
+        self.task_path = f"{self.path}tasks/{task['id']}/"
         self.layer_path = f"{self.path}layers/{task['layers'][0]['id']}/"
         for layer in layers:
             assert self.api.post(f"{self.path}layers/", json={"task": template, **layer}).ok
@@ -22,8 +24,11 @@ class Desk:
         self.page = new_page(storage_state=site.signed_in, **options)
 
     def load(self, records, **options):
-        """Records, or the text of a CoNLL-U file."""
-        file = ("a.conllu", records) if isinstance(records, str) else ("a.jsonl", jsonl(*records))
+        """Records, a path, or the text of a CoNLL-U file."""
+        if isinstance(records, Path):
+            file = (records.name, records.read_bytes())
+        else:
+            file = ("a.conllu", records) if isinstance(records, str) else ("a.jsonl", jsonl(*records))
         started = self.api.post(f"{self.path}imports/", options, files={"file": file})
         assert self.api.finished(f"{self.path}imports/{started.json()['id']}/")["state"] == "done"
 

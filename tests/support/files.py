@@ -47,3 +47,21 @@ RICH_SENTENCE = tabbed("""
     5 kitob kitob NOUN _ _ 2 parataxis 2:nmod:poss Gloss=book|SpaceAfter=No
     6 ? ? PUNCT _ _ 2 punct 2:punct _
 """)
+
+
+def tagged(*sentences):
+    """Records from sentences written as word/TAG word/TAG."""
+    pairs = [[word.rpartition("/") for word in sentence.split()] for sentence in sentences]
+    return [{"tokens": [each[0] for each in words], "upos": [each[2] for each in words]} for words in pairs]
+
+
+def parsed(*trees):
+    """CoNLL-U from the heads of the words A B C, with the sentence's number in each word."""
+    return "".join(
+        "".join(
+            f"{at}\t{'ABC'[at - 1]}{number}\t_\t_\t_\t_\t{head}\t{'dep' if head else 'root'}\t_\t_\n"
+            for at, head in enumerate(heads, 1)
+        )
+        + "\n"
+        for number, heads in enumerate(trees)
+    )

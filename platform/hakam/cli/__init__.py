@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hakam.cli import bws, exchange, files, measuring, mending, projects, serving, splitting, users
+from hakam.cli import adjudicating, bws, exchange, files, measuring, mending, projects, serving, splitting, users
 from hakam.cli.output import BadInput, note
 from hakam_corpus.errors import InputError, LossError
 
@@ -42,6 +42,10 @@ for command in (
     exchange.import_,
     exchange.export,
     mending.mend,
+    adjudicating.disputes,
+    adjudicating.decisions,
+    adjudicating.search,
+    adjudicating.consistency,
     files.convert,
     measuring.agree,
     measuring.consensus,

@@ -12,11 +12,13 @@ from hakam.cli.serving import offer_setup
 ROLES = click.Choice(["annotator", "adjudicator", "lead"], case_sensitive=False)
 SETTINGS: dict[str, click.ParamType] = {
     "overlap": click.INT,
+    "consensus": click.Choice(["unanimous", "majority", "review"], case_sensitive=False),
     "suggestions": click.Choice(["off", "imported", "frequent"]),
     "shows": click.STRING,
     "name": click.STRING,
     "language": click.STRING,
     "self_adjudication": click.BOOL,
+    "show_names": click.BOOL,
     "trend_step": click.INT,
     "archived": click.BOOL,
     "guidelines": click.File(encoding="utf-8-sig"),
@@ -135,7 +137,9 @@ def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str
             raise BadInput(f"There is no task “{task}”. The tasks are: {', '.join(map(str, found.tasks.all()))}.")
         with transaction.atomic():
             corpus.lock(found)
-            changes = {key: values.pop(key) for key in ("overlap", "suggestions", "shows") if key in values}
+            changes = {
+                key: values.pop(key) for key in ("overlap", "consensus", "suggestions", "shows") if key in values
+            }
             if changes.get("suggestions") == "off":
                 changes["suggestions"] = ""
             if "shows" in changes:

@@ -1,11 +1,12 @@
 """What a layer kind provides. Nothing outside a kind's module may depend on which kind it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from hakam_corpus import bio
 from hakam_corpus.document import BLANK, Passage, Shape
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.translation import gettext as _
@@ -16,6 +17,16 @@ if TYPE_CHECKING:
 
 # What an answer says, position by position. None says "nothing here"; a missing position says nothing at all.
 Claims = Mapping[Any, str | None]
+# The match key of the text between two offsets.
+Speller = Callable[[int, int], str]
+
+DIFFERENCES = {
+    "label": gettext_noop("Label"),
+    "boundary": gettext_noop("Boundary"),
+    "missing": gettext_noop("Missing"),
+    "attachment": gettext_noop("Attachment"),
+    "chain": gettext_noop("Chain"),
+}
 
 MOST_LABELS = 1000
 LONGEST_LABEL = 500
@@ -125,6 +136,29 @@ class Kind(ABC):
     def labelling(self, value: Any) -> Mapping[Any, Hashable]:
         """What is labelled -> its label, for ratings and the confusion matrix. `extent` takes these keys too."""
         return self.claims(value)
+
+    def labels_at(self, value: Any) -> Iterable[tuple[Any, str]]:
+        """Each label in a value, with the position that has it, for searching and for rules."""
+        for at, found in self.labelling(value).items():
+            for label in found if isinstance(found, tuple) else () if found is None else (found,):
+                yield at, str(label)
+
+    def words_at(self, passage: Passage) -> Callable[[Any], range]:
+        """A function from a position to the indexes of the words that it is about."""
+        words = passage.words
+        return lambda at: range(*bio.covered(words, *(self.extent(at, passage) or (0, len(passage.text)))))
+
+    def conflicts(self, claims: Claims, scheme: Scheme) -> set[Any]:
+        """The positions of claims that are each valid, but not together."""
+        return set()
+
+    def difference(self, sides: Sequence[Claims]) -> str:
+        """Which of `DIFFERENCES` a dispute between these sides is."""
+        return "missing" if sum(any(claims.values()) for claims in sides) < min(2, len(sides)) else "label"
+
+    def gists(self, sides: Sequence[Claims], passage: Passage, spell: Speller) -> Sequence[Claims]:
+        """The sides of a dispute with each claim reworded so that it reads the same in any item."""
+        return sides
 
     def names(self, layer: str) -> tuple[str, ...]:
         return (layer,)

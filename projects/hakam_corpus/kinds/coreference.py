@@ -3,12 +3,12 @@
 A claim links a mention to another of its chain, so claims do not depend on how chains are numbered.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hakam_corpus.document import Passage, Shape
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.kinds.base import Claims, Kind, Scheme
+from hakam_corpus.kinds.base import Claims, Kind, Scheme, Speller
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
 
@@ -80,11 +80,24 @@ class Coreference(Kind):
         words = passage.words
         return words.starts[words.ids.index(position[0])], words.ends[words.ids.index(position[1])]
 
+    def words_at(self, passage: Passage) -> Callable[[Any], range]:
+        index = {key: at for at, key in enumerate(passage.words.ids)}
+        return lambda mention: range(index[mention[0]], index[mention[1]] + 1)
+
     def caption(self, position: Any, claim: str, passage: Passage) -> str:
         if claim == FIRST:
             return _("starts a chain")
         start, end = self.extent(_target(claim), passage)
         return "= " + " ".join(passage.text[start : min(end, start + 60)].split())
+
+    def difference(self, sides: Sequence[Claims]) -> str:
+        return "missing" if super().difference(sides) == "missing" else "chain"
+
+    def gists(self, sides: Sequence[Claims], passage: Passage, spell: Speller) -> Sequence[Claims]:
+        def gist(claim: str) -> str:
+            return FIRST if claim == FIRST else "= " + spell(*self.extent(_target(claim), passage))
+
+        return [{mention: claim and gist(claim) for mention, claim in claims.items()} for claims in sides]
 
     def labelling(self, value: Any) -> Mapping[Any, Hashable]:
         return {(first, last): "mention" for chain in value for first, last in chain}

@@ -3,12 +3,12 @@
 A sentence may have several roots. Imported trees may also have cycles and gaps, which nobody can submit.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hakam_corpus.document import BLANK, Passage
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.kinds.base import Claims, Scheme
+from hakam_corpus.kinds.base import Claims, Scheme, Speller
 from hakam_corpus.kinds.words import PerWord
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
@@ -47,7 +47,7 @@ class Dependencies(PerWord):
         for word, arc in value.items():
             if blanks is None and None in arc.values():
                 raise AnswerError(_("“%(name)s” needs a head and a relation.") % {"name": forms[word]})
-        if word := _in_cycle(value):
+        for word in sorted(self.conflicts(self.claims(value), scheme), key=int):
             raise AnswerError(_("“%(name)s” depends on itself. Break the cycle.") % {"name": forms[word]})
         return value
 
@@ -66,6 +66,25 @@ class Dependencies(PerWord):
             return f"{relation or '?'} → {'?' if head is None else _('root')}"
         index = passage.words.ids.index(head)
         return f"{relation or '?'} → {passage.words.forms[index]} ({index + 1})"
+
+    def conflicts(self, claims: Claims, scheme: Scheme) -> set[Any]:
+        return _on_cycles({word: claim.partition(" ")[0] for word, claim in claims.items() if claim})
+
+    def difference(self, sides: Sequence[Claims]) -> str:
+        found = super().difference(sides)
+        return "attachment" if found == "label" and (len(sides) == 1 or len(_heads(sides)) > 1) else found
+
+    def gists(self, sides: Sequence[Claims], passage: Passage, spell: Speller) -> Sequence[Claims]:
+        """The head is named only where it is disputed."""
+        named = len(_heads(sides)) > 1
+
+        def gist(claim: str) -> str:
+            head, relation = _parsed(claim).values()
+            if not named:
+                return relation or "?"
+            return f"{relation or '?'} → {spell(*self.extent(head, passage)) if head else '0' if head == 0 else '?'}"
+
+        return [{word: claim and gist(claim) for word, claim in claims.items()} for claims in sides]
 
     def relabel(self, value: Any, names: Mapping[str, str | None], scheme: Scheme) -> Any:
         def changed(relation: str | None) -> str | None:
@@ -109,7 +128,7 @@ class Dependencies(PerWord):
             yield gettext_noop("words without a head")
         if heads.count(0) > 1:
             yield gettext_noop("several roots")
-        if _in_cycle(value):
+        if _on_cycles({word: str(arc["head"]) for word, arc in value.items() if arc}):
             yield gettext_noop("a cycle")
 
     def write(self, value: Any, passage: Passage, scheme: Scheme) -> None:
@@ -128,13 +147,18 @@ def _parsed(claim: str) -> Any:
     return _arc(int(head) if head else None, relation or None)
 
 
-def _in_cycle(value: Any) -> str | None:
-    """A word on a cycle, if there is one."""
+def _heads(sides: Sequence[Claims]) -> set[str]:
+    return {claim.partition(" ")[0] for claims in sides for claim in claims.values() if claim}
+
+
+def _on_cycles(heads: Mapping[str, str]) -> set[str]:
     reached_from: dict[str, str] = {}
-    for start in value:
+    found = set()
+    for start in heads:
         word = start
-        while value.get(word) and word not in reached_from:
-            reached_from[word], word = start, str(value[word]["head"])
-        if reached_from.get(word) == start:
-            return str(word)
-    return None
+        while word in heads and word not in reached_from:
+            reached_from[word], word = start, heads[word]
+        while reached_from.get(word) == start and word not in found:
+            found.add(word)
+            word = heads[word]
+    return found

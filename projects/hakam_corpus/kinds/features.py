@@ -1,7 +1,7 @@
 """Features for each word, stored as CoNLL-U writes them: Case=Nom|Number=Sing. The labels are the usual pairs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -69,6 +69,9 @@ class Features(PerWord):
 
     def claims(self, value: Any) -> Claims:
         return {word: cell and _sorted(cell) for word, cell in value.items()}
+
+    def labels_at(self, value: Any) -> Iterable[tuple[Any, str]]:
+        return ((word, pair) for word, cell in value.items() if cell for pair in _pairs(cell))
 
     def tally(self, scheme: Scheme) -> "Tally":
         from hakam_corpus.measuring.tallies import ByFeature

@@ -1,12 +1,12 @@
 """Labelled arrows between stretches of text, stored as a list of {source: [start, end], target, label}."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from hakam_corpus.document import Passage, Relation, Shape, trimmed
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.kinds.base import Claims, Kind, Scheme
+from hakam_corpus.kinds.base import Claims, Kind, Scheme, Speller
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
 
@@ -61,6 +61,12 @@ class Relations(Kind):
 
     def caption(self, position: Any, claim: str, passage: Passage) -> str:
         return f"{claim} → {passage.text[position[2] : position[3]][:60]}"
+
+    def labels_at(self, value: Any) -> Iterable[tuple[Any, str]]:
+        return ((position, position[4]) for position in self.claims(value))
+
+    def gists(self, sides: Sequence[Claims], passage: Passage, spell: Speller) -> Sequence[Claims]:
+        return [{at: claim and f"{claim} → {spell(*at[2:4])}" for at, claim in claims.items()} for claims in sides]
 
     def labelling(self, value: Any) -> Mapping[Any, Hashable]:
         return {position[:4]: label for position, label in self.claims(value).items()}

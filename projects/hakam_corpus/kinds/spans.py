@@ -1,6 +1,6 @@
 """Labelled stretches of text, stored as a list of {start, end, label}, outer spans first."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from hakam_corpus import bio
@@ -58,6 +58,15 @@ class Spans(Kind):
             groups[-1].append(span)
             reach = max(reach, span[1])
         return groups
+
+    def conflicts(self, claims: Claims, scheme: Scheme) -> set[Any]:
+        overlaps = _overlaps(outer_first(span for span, label in claims.items() if label))
+        return {span for option, *spans in overlaps if option not in scheme.options for span in spans}
+
+    def difference(self, sides: Sequence[Claims]) -> str:
+        found = super().difference(sides)
+        extents = {frozenset(span[:2] for span, label in claims.items() if label) for claims in sides} - {frozenset()}
+        return "boundary" if found == "label" and (len(sides) == 1 or len(extents) > 1) else found
 
     def extent(self, position: Any, passage: Passage) -> tuple[int, int]:
         return position[0], position[1]
@@ -119,12 +128,15 @@ def _checked(span: Any, text: str, scheme: Scheme) -> Span:
 def _options_needed(spans: list[Span], passage: Passage) -> Iterator[tuple[str, Span]]:
     """Each span, given outer first, that only an option allows."""
     starts, ends = set(passage.words.starts), set(passage.words.ends)
-    open_ends: set[int] = set()
+    yield from (("partial_words", span) for span in spans if span[0] not in starts or span[1] not in ends)
+    yield from ((option, span) for option, _outer, span in _overlaps(spans))
+
+
+def _overlaps(spans: list[Span]) -> Iterator[tuple[str, Span, Span]]:
+    """The option that each overlap needs, with the earlier span and the later."""
+    unclosed: dict[int, Span] = {}  # by end
     for span in spans:
-        start, end, _label = span
-        if start not in starts or end not in ends:
-            yield "partial_words", span
-        open_ends = {other for other in open_ends if other > start}
-        for other in open_ends:
-            yield "nested" if other >= end else "crossing", span
-        open_ends.add(end)
+        unclosed = {end: other for end, other in unclosed.items() if end > span[0]}
+        for end, other in unclosed.items():
+            yield "nested" if end >= span[1] else "crossing", other, span
+        unclosed[span[1]] = span

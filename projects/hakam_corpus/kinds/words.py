@@ -1,7 +1,7 @@
 """What the kinds with one value for each word share. A value is stored as word id -> its value."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from hakam_corpus.document import BLANK, Passage, Shape
@@ -54,6 +54,9 @@ class PerWord(Kind):
     def extent(self, position: Any, passage: Passage) -> tuple[int, int]:
         index = passage.words.ids.index(int(position))
         return passage.words.starts[index], passage.words.ends[index]
+
+    def words_at(self, passage: Passage) -> Callable[[Any], range]:
+        return {word: range(index, index + 1) for index, word in enumerate(passage.words.keys)}.__getitem__
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         cells, keys = passage.markup.columns.get(scheme.name, ()), passage.words.keys

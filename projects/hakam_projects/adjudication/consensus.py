@@ -1,53 +1,23 @@
-"""Makes gold of items whose answers agree, and sends the rest to the adjudicators."""
+"""Makes gold of what the task's policy settles, and sends the rest to the adjudicators."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from django.db import transaction
 
-from hakam_corpus.comparison import compare
+from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Scheme
-from hakam_projects.adjudication.models import Gold
-from hakam_projects.annotation import answers, items
-from hakam_projects.annotation.answers import Answer
+from hakam_projects.adjudication import evidence, listing
+from hakam_projects.adjudication.evidence import Evidence, Ruling
+from hakam_projects.adjudication.models import Decision, Dispute, Gold
+from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Item
 from hakam_projects.database import insert, pack
 from hakam_projects.projects.models import Project, Task
 
 BATCH = 2000
-
-
-class Ruling(NamedTuple):
-    """The latest gold of an item and layer, which may have been withdrawn."""
-
-    id: int
-    current: bool
-    how: str
-    value: Any
-    sources: list[int]
-
-
-@dataclass
-class Evidence:
-    answers: dict[int, Answer] = field(default_factory=dict)  # by annotation id
-    rulings: dict[int, Ruling] = field(default_factory=dict)  # by layer id
-
-    def values(self, layer: str) -> dict[int, Any]:
-        return {key: answer[layer] for key, answer in self.answers.items() if layer in answer}
-
-
-def evidence(item_ids: Sequence[int]) -> dict[int, Evidence]:
-    found = {key: Evidence() for key in item_ids}
-    latest = answers.current().filter(assignment__item__in=item_ids).order_by("id")
-    for item, key, answer in latest.values_list("assignment__item", "id", "answer"):
-        found[item].answers[key] = answer
-    for item, layer, *ruling in (
-        Gold.objects.filter(item__in=item_ids).order_by("id").values_list("item", "layer", *Ruling._fields)
-    ):
-        found[item].rulings[layer] = Ruling(*ruling)
-    return found
+_COLUMNS = ("id", "position", "sentence", "document", "overlap", "review", "reopened", "deferred")
 
 
 def catch_up(project: Project) -> None:
@@ -61,67 +31,117 @@ def catch_up(project: Project) -> None:
 @transaction.atomic
 def settle_batch(task: Task, size: int = BATCH) -> bool:
     """Whether more may be left. Callers take turns, so that none returns while another is half done."""
-    list(Task.objects.select_for_update(no_key=True).filter(pk=task.pk).values_list("id"))
+    task.refresh_from_db(from_queryset=Task.objects.select_for_update(no_key=True))
     pending = task.items.filter(pending=True).select_for_update(skip_locked=True, no_key=True).order_by("position")
-    batch = list(pending.values_list("id", "overlap")[:size])
+    batch = list(pending.values_list("id", flat=True)[:size])
     settle(task, batch)
     return len(batch) == size
 
 
-def settle(task: Task, locked: Sequence[tuple[int, int]]) -> None:
-    """Settle items, given as (id, overlap), whose locks the caller holds."""
-    if not locked:
-        return
-    schemes = {layer.pk: layer.scheme() for layer in task.layers.all()}
-    found = evidence([key for key, _overlap in locked])
-    withdrawn, added = [], []
-    states: dict[str, list[int]] = defaultdict(list)
-    for key, overlap in locked:
-        outcomes = set()
-        for layer, scheme in schemes.items():
-            ruling, values = found[key].rulings.get(layer), found[key].values(scheme.name)
-            if ruling and ruling.current and _stands(ruling, values, scheme, overlap):
-                outcomes.add(Item.State.GOLD)
-                continue
-            if ruling and ruling.current:
-                withdrawn.append(ruling.id)
-            decided = [ruling.value] if ruling and ruling.how == Gold.How.ADJUDICATED else []
-            if len(values) >= overlap and _agree([*values.values(), *decided], scheme):
-                how = Gold.How.UNANIMOUS if len(values) > 1 else Gold.How.SINGLE
-                added.append((key, layer, pack(next(iter(values.values()))), how.value, pack(list(values))))
-                outcomes.add(Item.State.GOLD)
+def settle_pending(task: Task, locked: Sequence[int]) -> None:
+    settle(task, list(Item.objects.filter(pk__in=locked, pending=True).values_list("id", flat=True)))
+
+
+def settle(task: Task, locked: Sequence[int], texts: Mapping[int, Passage] | None = None) -> None:
+    """Settle items whose locks the caller holds. `texts` has those of items whose new text is not stored yet."""
+    if locked:
+        work, found = _Settling(task), evidence.gather(locked)
+        for item in Item.objects.filter(pk__in=locked).values_list(*_COLUMNS, named=True):
+            work.item(item, found[item.id])
+        work.store()
+        listing.update(task, locked, work.cases, texts or {})
+
+
+class _Settling:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.schemes = {layer.pk: layer.scheme() for layer in task.layers.all()}
+        self.cases: list[listing.Case] = []
+        self.withdrawn: dict[bool, list[int]] = defaultdict(list)  # by whether it is kept
+        self.added: list[tuple[Any, ...]] = []
+        self.assembled: list[Gold] = []
+        self.completed: list[int] = []  # partial decisions
+        self.resumed: list[int] = []  # deferred items that have left the queue
+        self.states: dict[str, list[int]] = defaultdict(list)
+
+    def item(self, item: Any, found: Evidence) -> None:
+        status = Dispute.Status.DEFERRED if item.deferred else Dispute.Status.WAITING
+        case = listing.Case(
+            item.id,
+            item.position,
+            (item.sentence, item.document),
+            Dispute.Status.RETURNED if found.recalled else status,
+        )
+        outcomes = {self._layer(item, found, layer, scheme, case) for layer, scheme in self.schemes.items()}
+        order = (Item.State.DISPUTED, Item.State.OPEN, Item.State.GOLD)
+        state = next((each for each in order if each in outcomes), Item.State.OPEN)
+        self.states[state].append(item.id)
+        if state == Item.State.DISPUTED or (item.review and state == Item.State.GOLD):
+            self.cases.append(case)
+        elif item.deferred:
+            self.resumed.append(item.id)
+
+    def _layer(self, item: Any, found: Evidence, layer: int, scheme: Scheme, case: listing.Case) -> str:
+        ruling, values, policy = found.rulings.get(layer), found.values(scheme.name), self.task.consensus
+        reviewed = policy == Task.Consensus.REVIEW or item.reopened
+        if ruling and ruling.current:
+            if ruling.how in Gold.DECIDED:
+                stands = ruling.how == Gold.How.IMPORTED or _rests_on(ruling, values, scheme)
             else:
-                outcomes.add(Item.State.DISPUTED if decided or len(found[key].answers) >= overlap else Item.State.OPEN)
-        states[
-            next(
-                (state for state in (Item.State.DISPUTED, Item.State.OPEN, Item.State.GOLD) if state in outcomes),
-                Item.State.OPEN,
-            )
-        ].append(key)
-    Gold.objects.filter(pk__in=withdrawn).update(current=False)
-    insert(Gold, ["item_id", "layer_id", "value", "how", "sources"], added)
-    for state, keys in states.items():
-        Item.objects.filter(pk__in=keys).update(state=state, pending=False)
+                allowed = not reviewed and (ruling.how != Gold.How.MAJORITY or policy == Task.Consensus.MAJORITY)
+                stands = allowed and sorted(ruling.sources) == sorted(values) and len(values) >= item.overlap
+            if stands:
+                return Item.State.GOLD
+            self.withdrawn[ruling.how in Gold.DECIDED].append(ruling.id)
+        earlier, given = found.earlier(layer), list(values.values())
+        if not (earlier or item.reopened or len(found.answers) >= item.overlap):
+            return Item.State.OPEN
+        unattended = len(values) >= item.overlap and not (reviewed or earlier)
+        alike = unattended and not found.partials and given.count(given[0]) == len(given)
+        how = Gold.How.UNANIMOUS if len(values) > 1 else Gold.How.SINGLE
+        if alike and not scheme.kind.conflicts(scheme.kind.claims(given[0]), scheme):
+            self.added.append((item.id, layer, pack(given[0]), how.value, pack(list(values))))
+            return Item.State.GOLD
+        weighing = evidence.weigh(found, layer, scheme, policy, earlier)
+        left = weighing.comparison.settled(weighing.chosen, scheme)
+        if left.points or not unattended or weighing.orphaned:
+            case.points += [(layer, scheme, point, len(values)) for point in left.points]
+            case.certainty *= weighing.certainty
+            return Item.State.DISPUTED
+        value = scheme.kind.rebuild(left.agreed, scheme) if weighing.outvoted or weighing.chosen else given[0]
+        if weighing.chosen:
+            self._assemble(Gold(item_id=item.id, layer_id=layer, value=value, sources=list(values)), weighing.partials)
+        else:
+            how = Gold.How.MAJORITY if weighing.outvoted else how
+            self.added.append((item.id, layer, pack(value), how.value, pack(list(values))))
+        return Item.State.GOLD
+
+    def _assemble(self, gold: Gold, partials: list[evidence.Partial]) -> None:
+        gold.how, gold.assembled = Gold.How.ADJUDICATED, True
+        gold.decided_by_id, gold.guideline_version = partials[-1].decided_by, partials[-1].guideline_version
+        gold.reason = " ".join(dict.fromkeys(each.reason for each in partials if each.reason))
+        self.assembled.append(gold)
+        self.completed += [each.id for each in partials]
+
+    def store(self) -> None:
+        for kept, keys in self.withdrawn.items():
+            Gold.objects.filter(pk__in=keys).update(current=False, kept=kept)
+        insert(Gold, ["item_id", "layer_id", "value", "how", "sources"], self.added)
+        Gold.objects.bulk_create(self.assembled)
+        Decision.objects.filter(pk__in=self.completed).update(partial=False)
+        for state, keys in self.states.items():
+            Item.objects.filter(pk__in=keys).update(state=state, pending=False, indexed=0)
+        decided = {gold.item_id for gold in self.assembled}.intersection(self.states.get(Item.State.GOLD, ()))
+        Item.objects.filter(pk__in=decided).update(closed=True, free=0)
+        Item.objects.filter(pk__in=self.resumed).update(deferred=False)
 
 
-def _agree(values: list[Any], scheme: Scheme) -> bool:
-    return values.count(values[0]) == len(values) or not compare(values, scheme).points
-
-
-def _stands(ruling: Ruling, values: dict[int, Any], scheme: Scheme, overlap: int) -> bool:
-    """Imported gold always stands, a decision until an answer changes, and consensus until its answers do."""
-    if ruling.how == Gold.How.IMPORTED:
+def _rests_on(ruling: Ruling, values: dict[int, Any], scheme: Scheme) -> bool:
+    """A decision stands until one of the answers says something else."""
+    if sorted(ruling.sources) == sorted(values):
         return True
-    unchanged = sorted(ruling.sources) == sorted(values)
-    if ruling.how != Gold.How.ADJUDICATED:
-        return unchanged and len(values) >= overlap
-    if unchanged:
-        return True
-    then = [
-        answer[scheme.name]
-        for answer in Annotation.objects.filter(pk__in=ruling.sources).values_list("answer", flat=True)
-    ]
-    return _packed(then) == _packed(values.values())
+    then = Annotation.objects.filter(pk__in=ruling.sources).values_list("answer", flat=True)
+    return _packed(answer[scheme.name] for answer in then) == _packed(values.values())
 
 
 def _packed(values: Iterable[Any]) -> list[str]:

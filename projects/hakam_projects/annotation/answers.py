@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -70,12 +70,18 @@ def _check_edition(work: Work, edition: int | None) -> None:
         raise Conflict(_("A lead has mended this item's text since you opened it."))
 
 
+def _check_open(assignment: Assignment) -> None:
+    if assignment.final:
+        raise PermissionDenied(_("You have been shown the right answer to this item, so yours stays as it is."))
+
+
 def save_draft(
     work: Work, revision: int, answer: Answer, replaces: Answer | None = None, edition: int | None = None
 ) -> None:
     """A draft may be unfinished, counts for nothing, and renews the lease. It builds on the answer `replaces`."""
     assignment, text, schemes = work
     _check_edition(work, edition)
+    _check_open(assignment)
 
     def tidy(given: Answer) -> Answer:
         return check(given, schemes, lambda scheme, value: scheme.kind.accept(value, text, scheme), whole=False)
@@ -105,13 +111,16 @@ def submit(work: Work, revision: int, answer: Answer, edition: int | None = None
     with transaction.atomic():
         query("UPDATE annotation_item SET pending = true, version = version + 1 WHERE id = %(item)s", values)
         advance = """UPDATE annotation_assignment
-                     SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = ''
-                     WHERE id = %(id)s AND revision = %(revision)s AND state IN ('held', 'submitted') RETURNING id"""
+                     SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = '',
+                         recalled = false
+                     WHERE id = %(id)s AND revision = %(revision)s AND state IN ('held', 'submitted') AND NOT final
+                     RETURNING id"""
         if not query(advance, values):
-            assignment.refresh_from_db(fields=["state", "revision"])
+            assignment.refresh_from_db(fields=["state", "revision", "final"])
             if assignment.revision == revision + 1 and latest([assignment]).get(assignment.pk) == answer:
                 transaction.set_rollback(True)
                 return assignment.revision
+            _check_open(assignment)
             if assignment.revision != revision:
                 raise _stale()
             _take_seat_again(assignment)

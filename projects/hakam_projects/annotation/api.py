@@ -72,6 +72,8 @@ def _body(member: Member, lease: Lease, text: Passage, state: str, submitted: an
         "revision": lease.revision,
         "answer": answer,
         "draft": answer != submitted,
+        "comment": "",
+        "final": False,
         "item": items.describe(lease.item_id, text),
         "context": assistance.context(member, lease.task, lease.item_id, text),
         "suggestion": assistance.suggest(member, lease.task, lease.id, lease.item_id, text) if unanswered else {},
@@ -80,6 +82,8 @@ def _body(member: Member, lease: Lease, text: Passage, state: str, submitted: an
 
 def _next(member: Member, tasks: dict[int, Task], given: dict[str, Any]) -> dict[str, Any] | None:
     lease = leases.next_lease(member, _following(tasks, given.get("task")), given.get("after"))
+    if lease and lease.recalled:
+        return _described(member, [Assignment.objects.select_related("item").get(pk=lease.id)], tasks)[0]
     return _body(member, lease, items.passages([lease.text])[0], Assignment.State.HELD.value, {}) if lease else None
 
 
@@ -98,6 +102,7 @@ def _described(member: Member, assignments: list[Assignment], tasks: dict[int, T
     texts, submitted = items.passages([each.text for each in found]), answers.latest(assignments)
     return [
         _body(member, lease, text, each.state, submitted.get(each.pk, {}))
+        | {"comment": each.comment if each.recalled else "", "final": each.final}
         for each, lease, text in zip(assignments, found, texts, strict=True)
     ]
 

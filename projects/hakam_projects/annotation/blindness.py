@@ -1,11 +1,13 @@
-"""Keeps answers that were not given blind out of agreement."""
+"""Who may see what of an item, and which answers were given blind."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from hakam_projects.annotation.models import Exposure
+from django.db.models import Exists, OuterRef, Q
+
+from hakam_projects.annotation.models import Assignment, Exposure
 from hakam_projects.projects.models import Member, Task
 
 
@@ -16,11 +18,26 @@ class Revision(NamedTuple):
     assisted: bool
 
 
+def visible(member: Member, item: str) -> Q:
+    """Rows whose item, under that field name, this person cannot answer blind, now or later."""
+    if not member.annotator:
+        return Q()
+    seen = Exposure.objects.filter(member=member, item=OuterRef(item))
+    own = member.assignments.filter(item=OuterRef(item))
+    changeable = own.filter(final=False)
+    if member.may_adjudicate and member.project.self_adjudication:
+        changeable = changeable.exclude(Exists(Exposure.objects.filter(member=member, item=OuterRef("item"))))
+    return Q(~Exists(changeable)) & (Q(**{f"{item}__free": 0}) | Q(Exists(seen)))
+
+
 def saw_items(member: Member, item_ids: Iterable[int]) -> None:
-    seen = [Exposure(member=member, item_id=key) for key in item_ids]
-    Exposure.objects.bulk_create(
-        seen, update_conflicts=True, unique_fields=["item", "member"], update_fields=["last_at"]
-    )
+    Exposure.objects.bulk_create([Exposure(member=member, item_id=key) for key in item_ids], ignore_conflicts=True)
+
+
+def saw_gold(member: Member, item_ids: Sequence[int]) -> None:
+    """An annotator is shown the gold only of what they cannot answer any more, so their answers become final."""
+    saw_items(member, item_ids)
+    member.assignments.filter(item__in=item_ids, state=Assignment.State.SUBMITTED).update(final=True, draft=None)
 
 
 def saw_download(member: Member, made_at: datetime, work_of: Member | None) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 
 from hakam_corpus.document import Boundary, Passage
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import query, refresh_statistics
 from hakam_projects.projects import corpus
-from hakam_projects.projects.models import Task
+from hakam_projects.projects.models import Project, Task
 
 # The sentence and the document of an item, of which one is None.
 Text = tuple[int | None, int | None]
@@ -47,6 +47,13 @@ def describe(item_id: int, text: Passage) -> dict[str, Any]:
     }
 
 
+def from_document(project: Project, name: str, position: str) -> Exists:
+    """Rows whose item, at that field's position, is in a sentence, document or file whose name starts like this."""
+    documents = project.documents.filter(Q(name__startswith=name) | Q(origin__file__startswith=name))
+    named = Q(name__startswith=name) | Q(document__in=documents)
+    return Exists(project.sentences.filter(named, position=OuterRef(position)))
+
+
 def lock(ids: Iterable[int]) -> list[int]:
     """Whoever changes an item's assignments or gold locks the item first."""
     return list(
@@ -61,8 +68,15 @@ def reseat(locked: QuerySet[Item], **changes: Any) -> None:
     locked.update(free=Case(When(closed=True, then=0), default=Greatest(F("overlap") - taken, 0)), **changes)
 
 
+def unclose(locked: Sequence[int]) -> None:
+    """For items whose gold has been taken back."""
+    reopened = Item.objects.filter(pk__in=locked)
+    reopened.update(closed=False)
+    reseat(reopened, returned=True)
+
+
 def sync(task: Task) -> None:
-    """Give a new task its items, and a changed overlap to the items that still take answers."""
+    """Give a new task its items, and changed settings to the items that no person has decided."""
     if task.synced:
         return
     with transaction.atomic():
@@ -72,6 +86,7 @@ def sync(task: Task) -> None:
         changed = task.items.filter(closed=False)
         if changed.exclude(overlap=task.overlap).update(overlap=task.overlap, free=0, pending=True):
             reseat(changed, returned=False)
+        changed.filter(version__gt=0, pending=False).update(pending=True)
         if not task.items.exists():
             _fill(task)
         Task.objects.filter(pk=task.pk).update(synced=True)

@@ -29,6 +29,7 @@ class Lease:
     text: items.Text
     revision: int
     draft: Any
+    recalled: bool = False
 
 
 def open_tasks(member: Member) -> dict[int, Task]:
@@ -56,8 +57,8 @@ def next_lease(member: Member, tasks: dict[int, Task], after: int | None = None)
         if found is None and release_expired(member.project):
             found = _held_or_new(member, task_id, after)
         if found:
-            key, item_id, sentence, document, revision, draft = found
-            return Lease(key, task, item_id, (sentence, document), revision, msgspec.json.decode(draft))
+            key, item_id, sentence, document, revision, draft, recalled = found
+            return Lease(key, task, item_id, (sentence, document), revision, msgspec.json.decode(draft), bool(recalled))
     return None
 
 
@@ -71,10 +72,12 @@ def _held_or_new(member: Member, task_id: int, after: int | None) -> tuple[Any, 
            RETURNING id, position""",
         values,
     )
+    own = """SELECT a.id AS assignment, i.id, i.sentence_id, i.document_id, a.revision, a.draft, a.recalled
+             FROM annotation_assignment a JOIN annotation_item i ON i.id = a.item_id
+             WHERE a.member_id = %(member)s AND i.task_id + 0 = %(task)s"""
     held = query(
-        """SELECT a.id, i.id, i.sentence_id, i.document_id, a.revision, a.draft
-           FROM annotation_assignment a JOIN annotation_item i ON i.id = a.item_id
-           WHERE a.member_id = %(member)s AND a.state = 'held' AND i.task_id + 0 = %(task)s ORDER BY i.position""",
+        f"""SELECT * FROM ({own} AND a.recalled ORDER BY a.id LIMIT 2) AS recalled
+            UNION ALL SELECT * FROM ({own} AND a.state = 'held' ORDER BY a.id LIMIT 50) AS held""",
         values,
     )
     if waiting := [row for row in held if row[0] != after]:
@@ -119,7 +122,7 @@ def _claim(values: dict[str, Any]) -> tuple[Any, ...] | None:
         values,
     )
     query(_MOVE_BOOKMARK, values)
-    return key, values["item"], sentence, document, revision, draft
+    return key, values["item"], sentence, document, revision, draft, False
 
 
 def _held(project: Project) -> QuerySet[Assignment]:

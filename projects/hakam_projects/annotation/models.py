@@ -24,8 +24,11 @@ class Item(models.Model):
     closed = models.BooleanField(default=False)  # its gold was imported or adjudicated, so it needs no more answers
     pending = models.BooleanField(default=False)  # consensus has not seen its latest answers
     review = models.BooleanField(default=False)  # mending may have changed what its answers mean
+    reopened = models.BooleanField(default=False, db_default=False)  # it needs a decision, even if its answers agree
+    deferred = models.BooleanField(default=False, db_default=False)  # an adjudicator has put it off
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     version = models.PositiveIntegerField(default=0)  # counts changes to its answers and decisions
+    indexed = models.PositiveIntegerField(default=0, db_default=0)  # the version that search knows
 
     class Meta:
         constraints = [
@@ -41,9 +44,7 @@ class Item(models.Model):
             models.Index(fields=["task", "position"], condition=Q(free__gt=0), name="free_items"),
             models.Index(fields=["task", "position"], condition=Q(free__gt=0, returned=True), name="returned_items"),
             models.Index(fields=["task", "position"], condition=Q(pending=True), name="pending_items"),
-            models.Index(
-                fields=["task", "position"], condition=Q(state="disputed") | Q(review=True), name="disputed_items"
-            ),
+            models.Index(fields=["task", "position"], condition=Q(indexed__lt=F("version")), name="unindexed_items"),
         ]
 
 
@@ -67,11 +68,14 @@ class Assignment(models.Model):
         SKIPPED = "skipped"
         LAPSED = "lapsed"
 
+    class Purpose(models.TextChoices):
+        MAIN = "main"
+
     SEATED = (State.HELD, State.SUBMITTED)
 
     item = models.ForeignKey(Item, models.CASCADE, related_name="assignments", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="assignments", db_index=False)
-    purpose = models.CharField(max_length=10, default="main")
+    purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.MAIN)
     round = models.PositiveSmallIntegerField(default=0)
     state = models.CharField(max_length=10, choices=State)
     expires_at = models.DateTimeField(null=True)
@@ -79,12 +83,16 @@ class Assignment(models.Model):
     draft = PackedField(default=None)
     suggestion = PackedField(default=None)  # what the person was offered
     skip_reason = models.TextField(blank=True)
+    recalled = models.BooleanField(default=False, db_default=False)  # submitted, and sent back for another look
+    comment = models.TextField(blank=True, default="", db_default="")  # why it was last sent back
+    final = models.BooleanField(default=False, db_default=False)  # its author has been shown the right answer
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "member", "purpose", "round"], name="one_assignment")]
         indexes = [
             models.Index(fields=["member", "id"], name="assignments_by_member"),
             models.Index(fields=["member", "id"], condition=Q(state="held"), name="held_assignments"),
+            models.Index(fields=["member", "id"], condition=Q(recalled=True), name="recalled_assignments"),
             models.Index(fields=["member", "id"], condition=Q(state="skipped"), name="skipped_assignments"),
         ]
 
@@ -119,7 +127,6 @@ class Exposure(models.Model):
     work_of = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")  # a download that was not gold
     first_at = models.DateTimeField(default=timezone.now)
     as_of = models.DateTimeField(null=True)  # when the download was made
-    last_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "member"], name="one_exposure")]

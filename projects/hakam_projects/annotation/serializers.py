@@ -40,6 +40,8 @@ class AssignmentSerializer(serializers.Serializer):
     revision = serializers.IntegerField(help_text="How many times it has been submitted.")
     answer = answer_field()
     draft = serializers.BooleanField(help_text="Whether the answer has changes that were not submitted.")
+    comment = serializers.CharField(allow_blank=True, help_text="Why it has been sent back, if it has.")
+    final = serializers.BooleanField(help_text="You have been shown the right answer, so yours cannot change.")
     item = ItemSerializer()
     context = serializers.DictField(help_text="Other layers' gold, by name, as marks with a label and an extent.")  # type: ignore[assignment]
     suggestion = serializers.DictField(help_text="Values that may be accepted, by layer.")

@@ -9,7 +9,7 @@ from django.db.models import F
 
 from hakam_corpus.document import Boundary, Document
 from hakam_corpus.spelling import match_key
-from hakam_projects.adjudication import consensus
+from hakam_projects.adjudication import evidence
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.annotation.answers import Answer
@@ -170,7 +170,7 @@ class GoldStore(ItemStore):
         layers = self._layers[task.pk]
         rows = [(key, layers[name], pack(value)) for key, answer in new.items() for name, value in answer.items()]
         withdrawn, changed, complete = [], [], []
-        for key, found in consensus.evidence(list(known)).items():
+        for key, found in evidence.gather(list(known)).items():
             standing = {layer: ruling for layer, ruling in found.rulings.items() if ruling.current}
             imported = {layer: ruling.value for layer, ruling in standing.items() if ruling.how == Gold.How.IMPORTED}
             given = {
@@ -179,15 +179,15 @@ class GoldStore(ItemStore):
                 if layers[name] not in imported or imported[layers[name]] != value
             }
             rows += [(key, layer, pack(value)) for layer, value in given.items()]
-            withdrawn += [standing[layer].id for layer in given if layer in standing]
+            withdrawn += [found.rulings[layer].id for layer in given if layer in found.rulings]
             changed += [key] * bool(given)
             complete += [key] * (len(imported | given) == len(layers))
             self.counts["replaced"] += any(
                 standing[layer].value != given[layer] for layer in given if layer in standing
             )
-        Gold.objects.filter(pk__in=withdrawn).update(current=False)
+        Gold.objects.filter(pk__in=withdrawn).update(current=False, kept=False)
         insert(Gold, ["item_id", "layer_id", "value"], rows, how=Gold.How.IMPORTED, decided_by=self._importer)
-        Item.objects.filter(pk__in=complete).update(closed=True, free=0)
+        Item.objects.filter(pk__in=complete).update(closed=True, free=0, reopened=False)
         Item.objects.filter(pk__in=changed).update(pending=True, version=F("version") + 1)
         self.counts.update(stored=len(new) + len(changed), unchanged=len(known) - len(changed))
 

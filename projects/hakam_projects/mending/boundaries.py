@@ -6,11 +6,11 @@ from typing import Any
 from hakam_corpus import mending
 from hakam_corpus.document import Passage, Shape
 from hakam_projects.adjudication import consensus
-from hakam_projects.adjudication.models import Gold
+from hakam_projects.adjudication.models import LIVE, Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.annotation.answers import Answer
 from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item, Suggestion
-from hakam_projects.mending.following import Affected, add_revisions, follow, touch
+from hakam_projects.mending.following import Affected, add_revisions, follow, outdate, touch
 from hakam_projects.mending.values import through
 from hakam_projects.projects.models import Sentence
 
@@ -22,9 +22,9 @@ def _copy(row: Any, **changes: Any) -> Any:
     return type(row).objects.create(**values | changes)
 
 
-def _settled(*locked: Item) -> None:
+def _settled(*locked: Item, text: Passage | None = None) -> None:
     items.lock(item.pk for item in locked)
-    consensus.settle(locked[0].task, [(item.pk, item.overlap) for item in locked])
+    consensus.settle(locked[0].task, [item.pk for item in locked], {locked[0].pk: text} if text else None)
     for item in locked:
         item.refresh_from_db()
 
@@ -48,7 +48,7 @@ def split_item(item: Item, added: Sentence, text: Passage, word: int, affected: 
             ).pk
     for assignment in item.assignments.filter(draft__startswith="{").exclude(state=Assignment.State.SUBMITTED):
         _copy(assignment, item_id=new.pk, revision=0, draft=half(1)(assignment.draft), suggestion=None)
-    for gold in item.gold.filter(current=True):
+    for gold in item.gold.filter(LIVE):
         value = half(1)({gold.layer.name: gold.value})[gold.layer.name]
         _copy(gold, item_id=new.pk, value=value, sources=[copies[key] for key in gold.sources if key in copies])
     for exposure in item.exposures.all():
@@ -58,6 +58,7 @@ def split_item(item: Item, added: Sentence, text: Passage, word: int, affected: 
     items.reseat(Item.objects.filter(pk=new.pk))
     follow(item.task, [item.pk], half(0), affected, review=True)
     touch([item.pk, new.pk] * bool(item.version), affected, review=True)
+    outdate(item)
 
 
 def history(item: Item) -> dict[str, Any]:
@@ -67,6 +68,8 @@ def history(item: Item) -> dict[str, Any]:
         "assignments": list(item.assignments.values()),
         "annotations": list(Annotation.objects.filter(assignment__item=item).values()),
         "gold": list(item.gold.values()),
+        "decisions": list(item.decisions.values()),
+        "referrals": list(item.referrals.values()),
     }
 
 
@@ -120,10 +123,12 @@ def join_items(
         else:
             affected.gold += 1
             affected.dropped += differing({gold.layer.name: gold.value}, {gold.layer.name: second.value})
-            name, by_consensus = gold.layer.name, gold.how in (Gold.How.UNANIMOUS, Gold.How.SINGLE)
+            name, by_consensus = gold.layer.name, gold.how not in Gold.DECIDED
             value = joined({name: gold.value}, {name: second.value})[name]
             _copy(second if by_consensus else gold, item_id=item.pk, value=value, sources=list(renewed.values()))
     affected.withdrawn += len(theirs)
+    item.gold.update(kept=False)
+    outdate(item)
     seen = [Exposure(member_id=each.member_id, item=item, first_at=each.first_at) for each in other.exposures.all()]
     Exposure.objects.bulk_create(seen, ignore_conflicts=True)
     offered = dict(Suggestion.objects.filter(item__in=[item, other]).values_list("item", "answer"))
@@ -135,6 +140,6 @@ def join_items(
     items.reseat(merged, returned=True)
     affected.items += bool(item.version or other.version)
     touch([item.pk] * bool(item.version or other.version), affected, review=True)
-    _settled(item)
+    _settled(item, text=glue(*texts))
     if item.review and item.state == Item.State.OPEN:  # it is answered anew, so there is nothing to review
         affected.review = max(affected.review - 1, 0)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import F
+from django.utils import timezone
 
 from hakam_projects.adjudication import consensus
-from hakam_projects.adjudication.models import Gold
+from hakam_projects.adjudication.models import LIVE, Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.answers import Answer
 from hakam_projects.annotation.models import Annotation, Assignment, Item, Suggestion
@@ -30,30 +31,33 @@ class Affected:
 def follow(task: Task, item_ids: Sequence[int], change: Change, affected: Affected, *, review: bool) -> None:
     """Apply `change` to all that the items hold. It is given whole answers, and gold one layer at a time."""
     locked = items.lock(item_ids)
-    consensus.settle(task, list(Item.objects.filter(pk__in=locked, pending=True).values_list("id", "overlap")))
+    consensus.settle_pending(task, locked)
     renewed, changed = _follow_answers(locked, change)
     affected.answers += len(renewed)
     names = dict(task.layers.values_list("id", "name"))
     replaced = []
-    for gold in Gold.objects.filter(item__in=locked, current=True):
+    for gold in Gold.objects.filter(LIVE, item__in=locked):
         value = change({names[gold.layer_id]: gold.value})[names[gold.layer_id]]
         if value != gold.value or not renewed.keys().isdisjoint(gold.sources):
-            affected.gold += value != gold.value
+            affected.gold += gold.current and value != gold.value
             changed.add(gold.item_id)
             gold.value, gold.sources = value, [renewed.get(key, key) for key in gold.sources]
             replaced.append(gold)
-    Gold.objects.filter(pk__in=[gold.pk for gold in replaced]).update(current=False)
-    rows = (
-        (each.item_id, each.layer_id, pack(each.value), each.how, pack(each.sources), each.decided_by_id, each.reason)
-        for each in replaced
-    )
-    insert(Gold, ["item_id", "layer_id", "value", "how", "sources", "decided_by_id", "reason"], rows)
+    Gold.objects.filter(pk__in=[gold.pk for gold in replaced]).update(current=False, kept=False)
+    for gold in replaced:
+        gold.pk, gold.created_at = None, timezone.now()
+    Gold.objects.bulk_create(replaced)
     for assignment in Assignment.objects.filter(item__in=locked).filter(draft__startswith="{"):
         Assignment.objects.filter(pk=assignment.pk).update(draft=change(assignment.draft))
     for suggestion in Suggestion.objects.filter(item__in=locked):
         Suggestion.objects.filter(pk=suggestion.pk).update(answer=change(suggestion.answer))
     affected.items += len(changed)
     touch(list(changed), affected, review=review)
+
+
+def outdate(item: Item) -> None:
+    """After a change to its text, an item's earlier gold can be neither shown on it nor brought back."""
+    item.gold.exclude(LIVE).update(outdated=True)
 
 
 def touch(item_ids: Sequence[int], affected: Affected, *, review: bool) -> None:

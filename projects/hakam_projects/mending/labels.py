@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from hakam_corpus.document import Passage, Words
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import Scheme
+from hakam_projects.adjudication.models import LIVE
 from hakam_projects.annotation.answers import Answer, current
 from hakam_projects.annotation.models import Annotation, Assignment, Suggestion
 from hakam_projects.database import chunks, pack
@@ -96,7 +97,7 @@ def apply(layer: Layer, old: str, new: str, progress: Progress = silent) -> Affe
         for column in ("answer", "carried")
     ]
     holders += [
-        layer.gold.filter(current=True, value__contains=mention).values_list("item", flat=True),
+        layer.gold.filter(LIVE, value__contains=mention).values_list("item", flat=True),
         Assignment.objects.filter(item__task=layer.task_id, draft__contains=mention).values_list("item", flat=True),
         Suggestion.objects.filter(item__task=layer.task_id, answer__contains=mention).values_list("item", flat=True),
     ]

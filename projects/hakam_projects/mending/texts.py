@@ -17,12 +17,12 @@ from hakam_corpus.document import Boundary, Passage
 from hakam_corpus.errors import AnswerError, InputError
 from hakam_corpus.kinds import Scheme
 from hakam_corpus.spelling import match_key
-from hakam_projects.adjudication import consensus
+from hakam_projects.adjudication import evidence
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Item
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.mending import boundaries
-from hakam_projects.mending.following import Affected, Change, follow, touch
+from hakam_projects.mending.following import Affected, Change, follow, outdate, touch
 from hakam_projects.mending.values import through
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import STEP, Document, Member, Sentence
@@ -110,10 +110,10 @@ def _refuse_cutting(item: Item, word: int) -> None:
 
 def _marks(item: Item) -> Iterator[tuple[Scheme, Any]]:
     """The spans, mentions and relations of each current answer and of the gold."""
-    found = consensus.evidence([item.pk])[item.pk]
+    found = evidence.gather([item.pk])[item.pk]
     for layer in item.task.layers.all():
         scheme, ruling = layer.scheme(), found.rulings.get(layer.pk)
-        values = [*found.values(layer.name).values(), *([ruling.value] if ruling and ruling.current else [])]
+        values = [*found.values(layer.name).values(), *([ruling.value] if ruling else [])]
         yield from ((scheme, value) for value in values if scheme.kind.sparse)
 
 
@@ -168,6 +168,7 @@ class _Mending:
                 self.affected.dropped += len(scheme.kind.claims(value)) - len(scheme.kind.claims(kept))
             follow(item.task, [item.pk], changed, self.affected, review=True)
             touch([item.pk] * bool(item.version), self.affected, review=True)
+            outdate(item)
         self._store(self.sentence, new)
         if self.document.boundary != Boundary.NONE:
             later = self.document.sentences.filter(position__gt=self.sentence.position)

@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
@@ -18,6 +20,14 @@ def checked(serializer: type[serializers.BaseSerializer], data: Any, **options: 
     """The request's values, or a 400 that names each field at fault."""
     given = serializer(data=data, **options)
     given.is_valid(raise_exception=True)
+    return dict(given.validated_data)
+
+
+def posted(serializer: type[serializers.BaseSerializer], request: HttpRequest) -> dict[str, Any]:
+    """`checked` for a page's form, which takes the same values as its call."""
+    given = serializer(data=request.POST)
+    if not given.is_valid():
+        raise ValidationError([str(cause) for causes in dict(given.errors).values() for cause in causes])
     return dict(given.validated_data)
 
 

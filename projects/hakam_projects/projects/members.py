@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from hakam_projects.accounts.models import User
+from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Invitation, Member, Project, Role
 
 INVITATION_LIFE = timedelta(days=14)
@@ -51,6 +52,7 @@ def add(project: Project, username: str, role: Role) -> Member:
     if namesake and not namesake.user_id and not project.members.filter(user=user).exists():
         namesake.user = user
         namesake.save()
+        enqueue("own work", namesake.pk)
     member = of(project, user)
     return set_roles(member, {*member.roles, role})
 
@@ -64,6 +66,8 @@ def set_roles(member: Member, roles: Collection[str]) -> Member:
     for role in Role:
         setattr(member, role, role in roles)
     member.save()
+    if not member.annotator:
+        enqueue("refresh", member.project_id, 1)  # it frees what they held
     if member.lead:
         User.objects.filter(memberships=member).update(can_lead=True)
     return member

@@ -45,6 +45,7 @@ class Project(models.Model):
     self_adjudication = models.BooleanField(
         _("People may adjudicate items that they answered themselves"), default=False
     )
+    show_names = models.BooleanField(_("Adjudicators see who gave which answer"), default=False)
     trend_step = models.PositiveIntegerField(
         _("compared items for each point of the agreement trend"),
         default=100,
@@ -109,6 +110,11 @@ class Task(models.Model):
         IMPORTED = "imported", _("From a file imported as suggestions")
         FREQUENT = "frequent", _("Each word's most frequent analysis in the gold")
 
+    class Consensus(models.TextChoices):
+        UNANIMOUS = "unanimous", _("What all answers agree on")
+        MAJORITY = "majority", _("What more than half of them agree on")
+        REVIEW = "review", _("Nothing: an adjudicator reviews every item")
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="tasks")
     name = models.CharField(_("name"), max_length=60, validators=[plain_name])
     size = models.CharField(_("one item is"), max_length=10, choices=Size, default=Size.SENTENCE)
@@ -117,6 +123,13 @@ class Task(models.Model):
         default=2,
         validators=[MinValueValidator(1), MaxValueValidator(MOST_OVERLAP)],
         help_text=_("Two or more let you measure agreement. With one, each answer becomes gold as it is."),
+    )
+    consensus = models.CharField(
+        _("gold without an adjudicator"),
+        max_length=10,
+        choices=Consensus,
+        default=Consensus.UNANIMOUS,
+        help_text=_("It applies word by word and span by span. A change leaves people's decisions as they are."),
     )
     restricted = models.BooleanField(_("Only the annotators ticked below"), default=False)
     annotators = models.ManyToManyField(Member, blank=True, related_name="tasks", verbose_name=_("annotators"))
@@ -160,6 +173,9 @@ class Layer(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_layer_name")]
+
+    def __str__(self) -> str:
+        return self.name
 
     def scheme(self) -> Scheme:
         return Scheme(

@@ -39,7 +39,7 @@ class Reading:
         self._submitted: dict[int, list[float]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[Answered]:
-        touched = self._selection.items(self._task.items.filter(version__gte=1)).order_by("position")
+        touched = self._selection.items(self._task).order_by("position")
         position, rows = 0, touched.values_list("position", "id", "sentence", "document")
         while batch := list(rows.filter(position__gt=position)[:BATCH]):
             position = batch[-1][0]
@@ -79,11 +79,7 @@ class Reading:
             answers = self._selection.answers({self._names[member]: each for member, each in blind.items()})
             if answers and self._selection.covers(at := sorted([each.created_at for each in answers.values()])[:2][-1]):
                 found[key] = Answered(key, at.timestamp(), answers, {})
-        decided = Gold.objects.filter(
-            item__in=found,
-            current=True,
-            how__in=[Gold.How.ADJUDICATED, Gold.How.IMPORTED],
-        )
+        decided = Gold.objects.filter(item__in=found, current=True, how__in=Gold.DECIDED)
         for key, layer, value in decided.values_list("item", "layer", "value"):
             found[key].gold[layer] = value
         return found

@@ -7,7 +7,7 @@ from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
 from hakam_projects.adjudication import consensus
-from hakam_projects.annotation import leases
+from hakam_projects.annotation import leases, recalls
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue, enqueue_rested
@@ -32,6 +32,8 @@ def refresh(project: Project) -> Report:
 def refresh_job(project_id: int, progress: Progress) -> None:
     if project := Project.objects.filter(pk=project_id, deleted=False).first():
         leases.release_expired(project)
+        for task in project.tasks.all():
+            recalls.release_abandoned(task)
         consensus.catch_up(project)
         enqueue_rested("progress", project_id)
         if any(task.items.filter(pending=True).exists() for task in project.tasks.all()):
@@ -48,6 +50,7 @@ def count(project: Project) -> Report:
     figures = {"counted_at": timezone.now(), "progress": _count(project)}
     report, _made = Report.objects.update_or_create(project=project, defaults=figures)
     enqueue_rested("agreement", project.pk)
+    enqueue_rested("indexing", project.pk)
     if project.tasks.filter(suggestions=Task.Suggestions.FREQUENT).exists():
         enqueue_rested("analyses", project.pk)
     return report

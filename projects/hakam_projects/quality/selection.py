@@ -13,8 +13,9 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from hakam_projects.annotation.items import from_document
 from hakam_projects.annotation.models import Item
-from hakam_projects.projects.models import Project
+from hakam_projects.projects.models import Project, Task
 
 
 class SelectionForm(forms.Form):
@@ -65,12 +66,9 @@ class Selection:
     def __str__(self) -> str:
         return urlencode({name: value for name, value in asdict(self).items() if value}, doseq=True)
 
-    def items(self, items: QuerySet[Item]) -> QuerySet[Item]:
-        names = ("sentence__name", "sentence__document__name", "sentence__document__origin__file")
-        named = [
-            Q(**{f"{name}__startswith": self.document}) for name in (*names, "document__name", "document__origin__file")
-        ]
-        return items.filter(Q(*named, _connector=Q.OR)) if self.document else items
+    def items(self, task: Task) -> QuerySet[Item]:
+        found = task.items.filter(version__gte=1)
+        return found.filter(from_document(task.project, self.document, "position")) if self.document else found
 
     def answers(self, given: dict[str, Any]) -> dict[str, Any]:
         """Those of an item's answers, by name, that count."""

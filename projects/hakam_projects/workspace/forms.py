@@ -29,7 +29,7 @@ class NewProjectForm(forms.ModelForm):
 class ProjectForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "language", "self_adjudication", "trend_step", "archived"]
+        fields = ["name", "language", "self_adjudication", "show_names", "trend_step", "archived"]
         labels = {"archived": _("Archived: nobody annotates or adjudicates, and everything is kept")}
 
 
@@ -43,7 +43,7 @@ class TaskForm(forms.ModelForm):
 
     class Meta:
         model = Task
-        fields = ["name", "overlap", "restricted", "annotators", "suggestions"]
+        fields = ["name", "overlap", "consensus", "restricted", "annotators", "suggestions"]
         widgets = {"annotators": forms.CheckboxSelectMultiple}
 
     def __init__(self, data: Any, task: Task) -> None:

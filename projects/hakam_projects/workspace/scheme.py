@@ -19,6 +19,8 @@ from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus, labels
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Task
 
+SYNCED = {"overlap", "consensus"}  # the settings that items follow
+
 
 def save_task(project: Project, task: Task | None, annotators: Iterable[Member] | None = None, **changes: Any) -> Task:
     with transaction.atomic():
@@ -26,7 +28,7 @@ def save_task(project: Project, task: Task | None, annotators: Iterable[Member] 
         task = project.tasks.get(pk=task.pk) if task else Task(project=project)
         if task.pk and changes.get("size", task.size) != task.size:
             raise ValidationError({"size": _("A task keeps its size. Add a new task instead.")})
-        task.synced = task.synced and changes.get("overlap", task.overlap) == task.overlap
+        task.synced = task.synced and all(changes[name] == getattr(task, name) for name in SYNCED & changes.keys())
         for name, value in changes.items():
             setattr(task, name, value)
         if project.tasks.filter(name=task.name).exclude(pk=task.pk).exists():

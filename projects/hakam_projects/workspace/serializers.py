@@ -51,14 +51,25 @@ class TaskSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Task
-        fields = ["id", "name", "size", "overlap", "restricted", "annotators", "suggestions", "shows", "layers"]
+        fields = [
+            "id",
+            "name",
+            "size",
+            "overlap",
+            "consensus",
+            "restricted",
+            "annotators",
+            "suggestions",
+            "shows",
+            "layers",
+        ]
         read_only_fields = ["size"]
 
 
 class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
-        fields = ["slug", "name", "language", "self_adjudication", "trend_step", "archived"]
+        fields = ["slug", "name", "language", "self_adjudication", "show_names", "trend_step", "archived"]
         read_only_fields = ["slug"]
 
 

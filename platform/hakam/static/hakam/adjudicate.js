@@ -1,185 +1,183 @@
-// The adjudicator's page. What is agreed is filled in, and each disputed point takes one key.
+// The adjudicator's page. It holds one dispute ahead and shows it at once, while the last decision is on its way.
 
-import { optionKeys, optionRows } from "./choices.js";
-import { find, make, onClick, same } from "./dom.js";
+import { find, make } from "./dom.js";
 import { hint, showProblem, showRest, showWaiting, showWork, wire, working } from "./frame.js";
 import { Kept } from "./kept.js";
-import { call, cause, inTurn, setup, setWaiting, unsaved } from "./server.js";
-import { moduleOf, Sheet } from "./sheet.js";
+import { Points } from "./points.js";
+import { call, cause, inTurn, parting, setup, setWaiting, unsaved } from "./server.js";
 
 const MOST_COUNTED = 1000;
+const RENEW_AFTER = 120_000;
 
 const path = `projects/${setup.project}/disputes`;
-/** @type {Kept<{text: string, version: number, state: import("./sheet.js").State}>} */
+const home = `/p/${setup.project}`;
+const filters = new URLSearchParams(location.search);
+const [wanted, wantedAt, wantedLayer] = ["item", "at", "in"].map((name) => filters.get(name));
+for (const name of ["item", "at", "in"]) filters.delete(name);
+/** @type {Kept<{text: string, version: number, input: import("./points.js").Input}>} */
 const kept = new Kept("disputes");
-const sheet = new Sheet(changed, decidedAfter);
-const panel = make("div", { class: "dispute" });
-const reason = /** @type {HTMLInputElement} */ (find("#reason"));
+const points = new Points(changed);
+const returning = /** @type {HTMLDialogElement} */ (find("#returning"));
 
-/** @type {Dispute} */
-let dispute;
-let at = 0;
-/** The items shown so far, for going back. @type {number[]} */
-const visited = [];
-
-/** For each point, whether it has been decided. @returns {boolean[]} */
-const decided = () => sheet.state.notes;
-/** @param {Point} point */
-const layerOf = (point) => /** @type {Layer} */ (setup.tasks[dispute.task].find(({ name }) => name === point.layer));
-/** @param {Answer} answer @param {Point} point */
-const partOf = (answer, point) => moduleOf(layerOf(point)).part(answer[point.layer], point, dispute.agreed[point.layer]);
-
-/** @param {Answer} answer @param {Point} point @param {Option} option */
-function settled(answer, point, option, again = false) {
-  const value = moduleOf(layerOf(point)).settle(answer[point.layer], point, option, dispute.agreed[point.layer], again);
-  return { ...answer, [point.layer]: value };
-}
-
-/** An edit in the ordinary editor decides each point that it touches. @param {Answer} answer */
-function decidedAfter(answer) {
-  return dispute.points.map((point, index) => decided()[index] || !same(partOf(answer, point), partOf(sheet.state.answer, point)));
-}
-
-/** @param {Option} option */
-function choose(option) {
-  sheet.push({ answer: settled(sheet.state.answer, dispute.points[at], option, decided()[at]), notes: decided().with(at, true) });
-}
-
-let wasDecided = /** @type {boolean[]} */ ([]);
+/** The one on screen, and the next. @type {Dispute[]} */
+let held = [];
+/** @type {Dispute | null} */
+let shown = null;
+/** Items whose decision the server has not answered yet, and those that it has. @type {number[]} */
+let leaving = [];
+const left = /** @type {number[]} */ ([]);
+let [renewed, waiting] = [0, 0];
 
 function changed() {
-  kept.set(dispute.item.id, { text: dispute.item.text, version: dispute.version, state: sheet.state });
+  if (!shown) return;
+  kept.set(shown.item.id, { text: shown.item.text, version: shown.version, input: points.input });
   setWaiting(true);
-  hint("");
-  const [now, before] = [decided(), wasDecided];
-  wasDecided = now;
-  const undone = now.findIndex((each, index) => before[index] && !each);
-  const onward = now.indexOf(false, at) < 0 ? now.indexOf(false) : now.indexOf(false, at);
-  if (undone >= 0) go(undone);
-  else if (onward >= 0 && !same(now, before)) go(onward);
-  else drawPanel();
+  if (Date.now() - renewed < RENEW_AFTER) return;
+  renewed = Date.now();
+  inTurn(() => call("PUT", `${path}/holds/`, { items: held.map(({ item }) => item.id) }));
 }
 
-/** @param {number} index */
-function go(index) {
-  if (dispute.points.length) {
-    at = (index + dispute.points.length) % dispute.points.length;
-    const part = sheet.parts.findIndex(({ layer }) => layer.name === dispute.points[at].layer);
-    sheet.activate(part);
-    sheet.parts.find(({ element }) => element === sheet.parts[part].element)?.palette.element.before(panel);
-    sheet.parts[part].editor.focus(dispute.points[at]);
+/** @param {Dispute} dispute */
+function notices({ review, held_by, referrals, points, state }) {
+  const actions = /** @type {Record<string, string>} */ ({
+    deferred: gettext("%(name)s deferred this."),
+    returned: gettext("%(name)s sent this back to its annotators."),
+    reopened: gettext("%(name)s reopened this."),
+  });
+  return [
+    review && gettext("Its text or labels have been mended. Check it, then save."),
+    held_by && interpolate(gettext("%(name)s has this item open."), { name: held_by }, true),
+    ...(state === "gold" ? [] : referrals.map(({ action, by, comment }) => `${interpolate(actions[action], { name: by }, true)} ${comment}`)),
+    !points.length && state === "disputed" && gettext("Nothing is disputed here. Check it, then save."),
+  ].flatMap((text) => (text ? [make("p", { class: "notice", dir: "auto" }, text)] : []));
+}
+
+function show() {
+  const count = waiting + (waiting >= MOST_COUNTED ? "+" : "");
+  find("#tally").replaceChildren(make("a", { href: `${home}/disputes/?${filters}` }, interpolate(ngettext("%(count)s item waiting", "%(count)s items waiting", waiting), { count }, true)));
+  if (shown && shown === held[0]) return;
+  shown = held[0] ?? null;
+  if (!shown) return showWaiting();
+  const { item, task, answers, state, version } = shown;
+  const found = kept.get(item.id);
+  const input = found?.text === item.text && found.version === version ? found.input : undefined;
+  const answered = interpolate(ngettext("%(count)s answer", "%(count)s answers", answers), { count: answers }, true);
+  showWork([task, item.name, answered, state === "gold" ? gettext("already gold") : ""].filter(Boolean).join(" · "));
+  setWaiting(Boolean(input));
+  find("#notices").replaceChildren(...notices(shown));
+  points.load(shown, input);
+  scrollTo(0, 0);
+}
+
+/** @param {Dispute | null} dispute */
+function receive(dispute) {
+  if (!dispute || leaving.includes(dispute.item.id) || held.some(({ item }) => item.id === dispute.item.id)) return false;
+  [waiting, renewed] = [Math.max(1, dispute.waiting - (dispute.waiting < MOST_COUNTED ? leaving.length : 0)), Date.now()];
+  held.push(dispute);
+  show();
+  return true;
+}
+
+/** Get a dispute to show and one ahead, or say why there is none. */
+async function fill() {
+  while (held.length < 2 && !leaving.length) {
+    const reply = await call("POST", `${path}/next/?${filters}`, { after: held[0]?.item.id });
+    if (reply.status === 200 && receive(reply.body)) continue;
+    if (held.length || leaving.length) return;
+    setWaiting(false);
+    if (reply.status >= 400) return showRest(gettext("You cannot adjudicate just now"), cause(reply));
+    const others = Number(reply.headers.get("Hakam-Held"));
+    const busy = ngettext("Another adjudicator has the last %(count)s item open.", "Other adjudicators have the last %(count)s items open.", others);
+    const idle = gettext("New ones appear as annotators answer. Items that you answered yourself go to someone else, and deferred ones wait in the queue.");
+    return showRest(gettext("No disputes are waiting for you"), others ? interpolate(busy, { count: others }, true) : idle);
   }
-  drawPanel();
 }
 
-function drawPanel() {
-  const { points, item } = dispute;
-  const point = points[at];
-  if (!point) return;
-  for (const { layer, editor } of sheet.parts) {
-    editor.mark(points.map((point, index) => ({ point, decided: decided()[index] })).filter(({ point }) => point.layer === layer.name));
-  }
-  const chosen = decided()[at] ? point.options.findIndex(({ value }) => same(value, partOf(sheet.state.answer, point))) : -1;
-  const title = interpolate(gettext("Point %(number)s of %(count)s"), { number: at + 1, count: points.length }, true) + (sheet.parts.length > 1 ? ` · ${point.layer}` : "");
-  const advice = decided().every(Boolean) ? gettext("All decided. Press Enter to save.") : gettext("Choose a side, or give a value of your own.");
-  const next = onClick(make("button", { class: "push" }, gettext("Next point"), make("kbd", {}, "⇧N")), () => go(at + 1));
-  panel.replaceChildren(
-    make("div", { class: "dispute-head" }, make("h2", {}, title), make("span", { class: "hint" }, advice), points.length > 1 ? next : ""),
-    ...optionRows(item, point, layerOf(point), chosen, choose),
-  );
-}
-
-/** @param {Dispute | null} next */
-function show(next) {
-  setWaiting(Boolean(next && kept.get(next.item.id)));
-  if (!next) return showRest(gettext("No disputes are waiting for you"), gettext("New ones appear as annotators answer. Items that you answered yourself go to someone else."));
-  dispute = next;
-  const { item, points } = next;
-  visited.push(item.id);
-  const earlier = points.map(({ options }) => options.find((option) => option.earlier));
-  const input = kept.get(item.id);
-  const { answer, notes } =
-    input?.text === item.text && input.version === next.version
-      ? input.state
-      : { answer: points.reduce((sum, point, index) => (earlier[index] ? settled(sum, point, earlier[index]) : sum), next.agreed), notes: earlier.map(Boolean) };
-  const answers = interpolate(ngettext("%(count)s answer", "%(count)s answers", next.answers), { count: next.answers }, true);
-  showWork([next.task, item.name, answers, next.state === "gold" ? gettext("already gold") : ""].filter(Boolean).join(" · "));
-  const count = next.waiting + (next.waiting >= MOST_COUNTED ? "+" : "");
-  find("#tally").textContent = interpolate(ngettext("%(count)s item waiting", "%(count)s items waiting", next.waiting), { count }, true);
-  reason.value = "";
-  sheet.load(next, answer, notes);
-  if (next.review) hint(gettext("Its text or labels have been mended. Check it, then save."));
-  [wasDecided, at] = [notes, 0];
-  go(Math.max(0, notes.indexOf(false)));
-}
-
-/** @param {string} method @param {string} where @param {object} [body] */
-function open(method, where, body) {
+/** Put an item on screen, in front of the one that is there. @param {number} id @param {() => void} [then] */
+function open(id, then) {
   showWaiting();
   inTurn(async () => {
-    const reply = await call(method, `${path}/${where}/`, body);
-    if (reply.status === 204 && where === "next" && !find("#work").hidden) {
-      find("#work").ariaBusy = "false";
-      hint(gettext("No other dispute is waiting."));
-    } else if (reply.status < 300) show(reply.body);
-    else showRest(gettext("You cannot adjudicate this"), cause(reply));
+    const reply = await call("GET", `${path}/${id}/?${filters}`);
+    if (reply.status !== 200) return showRest(gettext("You cannot adjudicate this"), cause(reply));
+    [held, waiting] = [[reply.body, ...held.filter(({ item }) => item.id !== id)].slice(0, 2), reply.body.waiting];
+    show();
+    then?.();
+    await fill();
   });
 }
 
-function save() {
-  if (!working()) return;
-  const undecided = decided().indexOf(false);
-  if (undecided >= 0) {
-    go(undecided);
-    return hint(gettext("This point is not decided yet."));
-  }
-  const lacking = dispute.answers || dispute.state === "gold" ? "" : sheet.unfinished();
-  if (lacking) return hint(lacking);
-  const { item, version } = dispute;
-  const saved = unsaved();
-  showWaiting();
+/** Move on at once, and tell the server in turn. @param {string} how @param {object} body */
+function leave(how, body) {
+  const [dispute, saved] = [held[0], unsaved()];
+  const { id } = dispute.item;
+  kept.set(id, { text: dispute.item.text, version: dispute.version, input: points.input });
+  leaving.push(id);
+  held.shift();
+  waiting -= Number(waiting > 1 && waiting < MOST_COUNTED);
   inTurn(async () => {
-    const reply = await call("POST", `${path}/${item.id}/decide/`, { version, answer: sheet.state.answer, reason: reason.value });
+    const reply = await call("POST", `${path}/${id}/${how}/?${filters}`, { ...body, after: held[0]?.item.id ?? leaving.at(-1) });
+    leaving = leaving.filter((each) => each !== id);
     if (reply.status === 200) {
-      kept.drop(item.id);
-      return show(reply.body.next);
+      if (how === "decide") kept.drop(id);
+      left.push(id);
+      receive(reply.body.next);
+      return reply.body.next || !held.length ? fill() : undefined;
     }
-    find("#work").ariaBusy = "false";
-    showProblem(cause(reply), reply.status === 400 ? [] : [[gettext("Open it afresh"), () => open("GET", `${item.id}`)]]);
+    held.unshift(dispute);
+    show();
+    showProblem(cause(reply), reply.status === 400 ? [] : [[gettext("Open it afresh"), () => open(id)]]);
   }).finally(saved);
+  // Only now, so that the next point's precedent is asked for after this decision.
+  show();
+}
+
+function save() {
+  if (!shown || !working()) return;
+  const lacking = points.unfinished();
+  if (lacking) return hint(lacking);
+  const { state, reasons } = points.input;
+  const { "": reason = "", ...byPoint } = reasons;
+  leave("decide", { version: shown.version, answer: state.answer, reason, reasons: byPoint });
+}
+
+function defer() {
+  if (!shown || !working()) return;
+  if (shown.state === "disputed" || shown.review) return leave("refer", { action: "deferred", comment: Object.values(points.input.reasons).join(" ").slice(0, 1000) });
+  held.shift();
+  show();
+  inTurn(fill);
 }
 
 function back() {
-  const resting = find("#work").hidden;
-  if (visited.length < (resting ? 1 : 2)) return hint(gettext("There is no earlier item."));
-  open("GET", `${visited.splice(resting ? -1 : -2)[0]}`);
+  inTurn(async () => {
+    const id = left.pop();
+    if (id) open(id);
+    else hint(gettext("There is no earlier item."));
+  });
 }
 
-/** @param {string} key */
-function chooseByKey(key) {
-  const point = dispute.points[at];
-  const option = point?.options[optionKeys(point, layerOf(point)).indexOf(key)];
-  if (option) choose(option);
-  return Boolean(option);
+function askWhy() {
+  if (!working()) return;
+  returning.returnValue = "";
+  returning.showModal();
+  /** @type {HTMLInputElement} */ (find("#comment")).select();
 }
 
-// The page takes the same Enter once the box has let go of it, and saves.
-reason.addEventListener("keydown", ({ key }) => (key === "Enter" || key === "Escape") && reason.blur());
+returning.addEventListener("close", () => returning.returnValue && leave("refer", { action: "returned", comment: /** @type {HTMLInputElement} */ (find("#comment")).value }));
+addEventListener("beforeunload", (event) => leaving.length && event.preventDefault());
+addEventListener("pagehide", () => parting("PUT", `${path}/holds/`, { items: [] }));
 wire(
-  sheet,
+  points.sheet,
   [
-    { keys: [], shown: "1 2 …", meaning: gettext("Take that side"), run() {} },
-    { keys: [], shown: "0", meaning: gettext("Nothing here"), run() {} },
-    { keys: ["Shift+n"], shown: "⇧N", meaning: gettext("Next point"), run: () => working() && go(at + 1) },
-    { keys: ["Shift+p"], shown: "⇧P", meaning: gettext("Previous point"), run: () => working() && go(at - 1) },
-    { keys: ["Shift+r"], shown: "⇧R", meaning: gettext("Give a reason"), run: () => reason.focus() },
+    ...points.commands(),
     { keys: ["Enter"], shown: "Enter", meaning: gettext("Save as gold and go on"), button: "#submit", run: save },
     { keys: ["["], shown: "[", meaning: gettext("Go back to the last item"), button: "#back, #rest-back", run: back },
-    { keys: ["]"], shown: "]", meaning: gettext("Leave this item for later"), button: "#forward", run: () => working() && open("POST", "next", { after: dispute.item.id }) },
+    { keys: ["]"], shown: "]", meaning: gettext("Defer this item"), button: "#forward", run: defer },
+    { keys: ["Shift+b"], shown: "⇧B", meaning: gettext("Send it back to its annotators"), button: "#send-back", run: askWhy },
+    { keys: ["Shift+h"], shown: "⇧H", meaning: gettext("Open its history"), button: "#history", run: () => shown && location.assign(`${home}/items/${shown.item.id}/`) },
   ],
-  chooseByKey,
+  (key) => points.chooseByKey(key),
 );
-const wanted = Number(new URLSearchParams(location.search).get("item"));
-history.replaceState(null, "", location.pathname);
-if (wanted) open("GET", `${wanted}`);
-else open("POST", "next", {});
+history.replaceState(null, "", `?${filters}`);
+if (wanted) open(Number(wanted), () => wantedAt && points.showWord(wantedLayer, Number(wantedAt)));
+else inTurn(fill);

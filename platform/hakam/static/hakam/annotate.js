@@ -1,6 +1,6 @@
 // The annotator's page. It holds one item ahead and shows it at once, while the answer to the last is on its way.
 
-import { find, same } from "./dom.js";
+import { find, make, same } from "./dom.js";
 import { hint, showProblem, showRest, showWaiting, showWork, wire, working } from "./frame.js";
 import { Kept } from "./kept.js";
 import { call, cause, inTurn, setup, unsaved } from "./server.js";
@@ -47,6 +47,8 @@ function show() {
   find("#tally").textContent = interpolate(ngettext("%(count)s submitted", "%(count)s submitted", done), { count: done }, true);
   find("#forward").hidden = !trail.length;
   find("#skip").hidden = shown.state === "submitted";
+  const notice = shown.final ? gettext("You have been shown the right answer, so yours stays as it is.") : shown.comment && `${gettext("Please look at this again:")} ${shown.comment}`;
+  find("#notices").replaceChildren(notice && make("p", { class: "notice", dir: "auto" }, notice));
   sheet.load(shown, shown.answer);
   if (shown.state === "submitted" && shown.draft) hint(gettext("These changes count once you submit them."));
   if (restored && !input.submitted) saveDraft(shown);
@@ -65,7 +67,7 @@ function keep(assignment, submitted) {
 
 /** @param {boolean} edited */
 function changed(edited) {
-  if (!shown) return;
+  if (!shown || shown.final) return;
   shown.answer = sheet.state.answer;
   hint(shown.state === "submitted" ? gettext("These changes count once you submit them.") : "");
   if (edited && quick.checked && Object.values(shown.answer).every((value) => value !== null)) submit();
@@ -96,6 +98,7 @@ function saveDraft(assignment) {
 
 function submit() {
   if (!shown || !working()) return;
+  if (shown.final) return forward();
   const lacking = sheet.unfinished();
   if (lacking) return hint(lacking);
   shown.answer = sheet.state.answer;

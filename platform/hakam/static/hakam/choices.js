@@ -40,6 +40,7 @@ export function optionRows(item, point, layer, chosen, choose) {
     const chips = option.marks.map(({ label }) => coloured(make("span", { class: "chip", dir: "auto" }, label), layer, label));
     const votes = [
       option.votes ? interpolate(ngettext("%(count)s vote", "%(count)s votes", option.votes), { count: option.votes }, true) : "",
+      option.names.join(", "),
       option.earlier ? gettext("decided earlier") : "",
     ];
     const row = make(

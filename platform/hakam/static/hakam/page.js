@@ -1,4 +1,18 @@
-// Copy buttons on ordinary pages.
+// Copy buttons and keys on ordinary pages.
+
+import { keyName } from "./keys.js";
+
+document.addEventListener("keydown", (event) => {
+  const target = /** @type {HTMLElement} */ (event.target);
+  if (event.repeat || target.matches("textarea, select, input:not([type=checkbox])")) return;
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const boxes = [...(target.closest(".concordance")?.querySelectorAll("input") ?? [])];
+  const button = [...document.querySelectorAll("button")].find(({ dataset }) => dataset.key === keyName(event));
+  if (step && boxes.length) boxes[boxes.indexOf(/** @type {HTMLInputElement} */ (target)) + step]?.focus();
+  else if (button) button.click();
+  else return;
+  event.preventDefault();
+});
 
 document.addEventListener("click", async ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.dataset.copied) return;

@@ -57,6 +57,18 @@ export function inTurn(work) {
   return result;
 }
 
+/** @param {string} method @param {string} path @param {object | undefined} body @param {RequestInit} options */
+function send(method, path, body, options) {
+  // Signing in again in another tab changes the token.
+  const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? setup.csrf;
+  return fetch(`/api/v1/${path}`, { ...options, method, body: body && JSON.stringify(body), headers: { "Content-Type": "application/json", "X-CSRFToken": token } });
+}
+
+/** Sent once as the page closes. @param {string} method @param {string} path @param {object} body */
+export function parting(method, path, body) {
+  send(method, path, body, { keepalive: true }).catch(() => {});
+}
+
 /**
  * Every call is safe to repeat: a save names the revision that it builds on.
  * @param {string} method
@@ -67,13 +79,7 @@ export function inTurn(work) {
 export async function call(method, path, body) {
   for (let wait = 500; ; wait = Math.min(wait * 2, 5000)) {
     try {
-      const response = await fetch(`/api/v1/${path}`, {
-        method,
-        body: body && JSON.stringify(body),
-        // Signing in again in another tab changes the token.
-        headers: { "Content-Type": "application/json", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? setup.csrf },
-        signal: AbortSignal.timeout(TIMEOUT),
-      });
+      const response = await send(method, path, body, { signal: AbortSignal.timeout(TIMEOUT) });
       if (response.status < 500) {
         const json = response.headers.get("Content-Type")?.includes("json");
         const reply = { status: response.status, body: json ? await response.json() : null, headers: response.headers };

@@ -14,11 +14,12 @@ interface Token { id: number; form: string; start: number; end: number }
 interface Item { id: number; name: string; text: string; edition: number; tokens: Token[]; others: { id: string; form: string }[] }
 interface Mark { label: string; extent: Extent | null }
 type Context = Record<string, Mark[]>;
-interface Assignment { id: number; task: string; state: string; revision: number; answer: Answer; draft: boolean; item: Item; context: Context; suggestion: Answer; onServer?: Answer }
+interface Assignment { id: number; task: string; state: string; revision: number; answer: Answer; draft: boolean; comment: string; final: boolean; item: Item; context: Context; suggestion: Answer; onServer?: Answer }
 
-interface Option { value: any; votes: number; earlier: boolean; marks: Mark[] }
-interface Point { layer: string; positions: any[]; extent: Extent | null; options: Option[] }
-interface Dispute { item: Item; task: string; state: string; version: number; answers: number; agreed: Answer; points: Point[]; review: boolean; context: Context; waiting: number }
+interface Option { value: any; side: string; votes: number; names: string[]; earlier: boolean; marks: Mark[] }
+interface Point { id: string; layer: string; pattern: string; labels: string[]; positions: any[]; extent: Extent | null; options: Option[] }
+interface Referral { action: string; by: string | null; comment: string }
+interface Dispute { item: Item; task: string; state: string; version: number; answers: number; agreed: Answer; points: Point[]; review: boolean; held_by: string | null; referrals: Referral[]; context: Context; waiting: number }
 
 interface Reply { status: number; body: any; headers: Headers }
 
@@ -54,8 +55,14 @@ interface Editor {
   /** Move to what still needs an answer and say so, or return "". */
   unfinished(): string;
   focus(point: Point): void;
-  /** Show which points are disputed, and which of them have been decided. */
-  mark(disputed: { point: Point; decided: boolean }[]): void;
+  /** Put the cursor on the word with this index. */
+  goTo?(word: number): void;
+  /** Show which points are disputed, and which of them have been decided. The one in focus has its options' keys. */
+  mark(disputed: { point: Point; decided: boolean; keys: string[] }[]): void;
+  /** What cannot stand together in the value, such as a cycle. */
+  conflict?(): { positions: any[]; message: string } | undefined;
+  /** What is allowed but unusual in it, such as several roots. */
+  remark?(): string;
 }
 
 /** A column of the table of words. A cell is what the layer's value has for one word, or undefined. */

@@ -151,6 +151,7 @@ export function create({ host, item, change, moved }) {
 
   return {
     apply() {},
+    goTo: (word) => select(word, word),
     show(next) {
       const [known, first] = [new Map(chains.flatMap((chain) => chain.mentions.map((mention) => [`${mention}`, chain]))), !clock];
       const taken = new Set();

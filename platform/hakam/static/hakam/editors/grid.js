@@ -30,6 +30,8 @@ export function create(layers, modules) {
   let [row, column, tabbedFrom, released] = [0, 0, -1, false];
   /** @type {number[]} */
   let middles = [];
+  /** @type {import("./tree.js").Rival[]} */
+  let rivals = [];
   for (const { id, form } of item.others) {
     const title = id.includes("-") ? gettext("multiword token") : gettext("empty node");
     const extra = make("tr", { class: "other" }, make("td", { class: "number" }, id), make("th", {}, make("bdi", {}, form)), make("td", { colspan: `${columns.length}` }, title));
@@ -56,12 +58,14 @@ export function create(layers, modules) {
   const textOf = (at, index) => columns[index].read(stored(at, index));
   /** @param {number} at @param {number} index */
   const suggested = (at, index) => (stored(at, index) === undefined ? layers[columns[index].owner].suggestion?.[tokens[at].id] : undefined);
+  /** @param {string} word its id */
+  const rowOf = (word) => tokens.findIndex(({ id }) => `${id}` === word);
   const heads = () => tokens.map((_token, at) => (textOf(at, headColumn) ? Number(textOf(at, headColumn)) - 1 : null));
 
   /** @param {(number | null)[]} [shown] */
   function drawTree(shown) {
     if (!middles.length) middles = rows.map((each) => each.offsetTop + each.offsetHeight / 2);
-    tree?.draw(shown ?? heads(), middles, row);
+    tree?.draw(shown ?? heads(), middles, row, rivals);
   }
 
   /** @param {number} at @param {number} index */
@@ -140,8 +144,23 @@ export function create(layers, modules) {
 
   return layers.map(({ layer }, owner) => {
     const own = [...columns.keys()].filter((index) => columns[index].owner === owner);
+    const headed = own.includes(headColumn);
+
+    function conflict() {
+      const cyclic = headed ? [...onCycles(heads())] : [];
+      if (!cyclic.length) return undefined;
+      go(cyclic[0], headColumn);
+      return { positions: cyclic.map((at) => `${tokens[at].id}`), message: interpolate(gettext("“%(word)s” depends on itself. Break the cycle."), { word: tokens[cyclic[0]].form }, true) };
+    }
+
     return {
       press,
+      conflict,
+      goTo: (word) => go(word, own[0]),
+      remark() {
+        const roots = headed ? heads().flatMap((head, at) => (head === -1 ? [`${tokens[at].form} (${at + 1})`] : [])) : [];
+        return roots.length > 1 ? interpolate(gettext("Several roots: %(words)s"), { words: roots.join(", ") }, true) : "";
+      },
       apply: (label) => write(label ?? "", label ? "ArrowDown" : ""),
       wantsText: () => columns[column].kind !== "keyed",
       enter: () => void (own.includes(column) || go(row, own[0])),
@@ -169,17 +188,29 @@ export function create(layers, modules) {
           go(at, index);
           return interpolate(gettext("“%(word)s” has no %(what)s yet."), { word: form, what: columns[index].title }, true);
         }
-        const [cyclic] = own.includes(headColumn) ? onCycles(heads()) : [];
-        if (cyclic === undefined) return "";
-        go(cyclic, headColumn);
-        return interpolate(gettext("“%(word)s” depends on itself. Break the cycle."), { word: tokens[cyclic].form }, true);
+        return conflict()?.message ?? "";
       },
-      focus: ({ positions }) => go(tokens.findIndex(({ id }) => `${id}` === positions[0]), own[0]),
+      focus({ positions }) {
+        const at = rowOf(positions[0]);
+        go(at, own[0]);
+        // With its competing heads in view, as far as they fit.
+        const shown = [at, ...(headed ? rivals.filter(({ word, head }) => word === at && head >= 0).map(({ head }) => head) : [])];
+        host.scrollTop = (middles[Math.min(...shown)] + middles[Math.max(...shown)] - host.clientHeight) / 2 - 16;
+        cells[row][column].scrollIntoView({ block: "nearest", inline: "nearest" });
+      },
       mark(disputed) {
         const decided = new Map(disputed.map(({ point, decided }) => [Number(point.positions[0]), decided]));
         for (const [at, { id }] of tokens.entries()) {
           for (const index of own) cells[at][index].dataset.point = decided.has(id) ? (decided.get(id) ? "decided" : "open") : "";
         }
+        if (!headed) return;
+        rivals = disputed.flatMap(({ point: { positions, options }, decided, keys }) =>
+          options.flatMap(({ value }, index) => {
+            const head = columns[headColumn].read(value[positions[0]]);
+            return head && (!decided || keys.length) ? [{ word: rowOf(positions[0]), head: Number(head) - 1, key: keys[index] ?? "" }] : [];
+          }),
+        );
+        drawTree();
       },
     };
   });

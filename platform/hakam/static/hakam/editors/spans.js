@@ -86,6 +86,7 @@ export function create(surroundings) {
     },
     here: () => ({ labels: labelsHere(spans), suggested: labelsHere(offered()), words: selection.spelled() }),
     unfinished: () => "",
+    goTo: (word) => selection.select([item.tokens[word].start, item.tokens[word].end]),
     focus: ({ extent }) => selection.select(extent ?? [0, 0]),
     mark(points) {
       disputed = points.flatMap(({ point, decided }) => (decided || !point.extent ? [] : [point.extent]));

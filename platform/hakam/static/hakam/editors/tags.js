@@ -50,6 +50,7 @@ export function create({ host, layer, item: { tokens }, suggestion = {}, change,
 
   return {
     apply,
+    goTo: go,
     show(value) {
       tags = value;
       for (const [index, { id }] of tokens.entries()) {

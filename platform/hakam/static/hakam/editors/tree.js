@@ -1,5 +1,7 @@
 // A dependency tree as arcs beside the rows of the table. Shorter arcs lie inside longer ones.
 
+/** @typedef {{word: number, head: number, key: string}} Rival A head that one side of a dispute gives a word. */
+
 const SVG = "http://www.w3.org/2000/svg";
 const WIDTH = 132;
 const WIDEST_LANE = 20;
@@ -24,31 +26,41 @@ export class Tree {
     this.element.ariaHidden = "true";
   }
 
-  /** @param {(number | null)[]} heads @param {number[]} middles the height of each row's middle @param {number} current */
-  draw(heads, middles, current) {
-    const arcs = heads.flatMap((head, word) => (head === null || head < 0 ? [] : [{ word, head, top: Math.min(word, head), bottom: Math.max(word, head), lane: 1 }]));
-    arcs.sort((a, b) => a.bottom - a.top - (b.bottom - b.top));
-    for (const [index, arc] of arcs.entries()) {
-      for (const other of arcs.slice(0, index)) {
-        if (other.top < arc.bottom && arc.top < other.bottom) arc.lane = Math.max(arc.lane, other.lane + 1);
+  /** @param {(number | null)[]} heads @param {number[]} middles the height of each row's middle @param {number} current @param {Rival[]} rivals */
+  draw(heads, middles, current, rivals) {
+    const cyclic = onCycles(heads);
+    const arcs = heads.flatMap((head, word) => (head === null ? [] : [{ word, head, style: cyclic.has(word) ? "cycle" : word === current ? "current" : "", keys: "", lane: 1 }]));
+    for (const { word, head, key } of rivals) {
+      const drawn = arcs.find((arc) => arc.word === word && arc.head === head);
+      if (drawn) drawn.keys = `${drawn.keys} ${key}`.trim();
+      else arcs.push({ word, head, style: key ? "rival in-focus" : "rival", keys: key, lane: 1 });
+    }
+    const inner = arcs.filter(({ head }) => head >= 0).sort((a, b) => Math.abs(a.word - a.head) - Math.abs(b.word - b.head));
+    for (const [index, arc] of inner.entries()) {
+      for (const other of inner.slice(0, index)) {
+        if (Math.min(other.word, other.head) < Math.max(arc.word, arc.head) && Math.min(arc.word, arc.head) < Math.max(other.word, other.head)) arc.lane = Math.max(arc.lane, other.lane + 1);
       }
     }
-    const step = Math.min(WIDEST_LANE, (WIDTH - 14) / Math.max(1, ...arcs.map(({ lane }) => lane)));
-    const cyclic = onCycles(heads);
-    /** @param {number} word @param {string} line */
-    function arrow(word, line) {
-      const path = document.createElementNS(SVG, "path");
-      path.setAttribute("d", `${line} H${WIDTH - 1} m-5,-3.5 l5,3.5 l-5,3.5`);
-      path.setAttribute("class", cyclic.has(word) ? "cycle" : word === current ? "current" : "");
-      return path;
+    const step = Math.min(WIDEST_LANE, (WIDTH - 14) / Math.max(1, ...inner.map(({ lane }) => lane)));
+    const [paths, keyed] = [/** @type {Element[]} */ ([]), /** @type {Element[]} */ ([])];
+    for (const { word, head, style, keys, lane } of arcs.sort((a, b) => a.style.length - b.style.length)) {
+      const [x, down, to] = [head < 0 ? 24 : WIDTH - 10 - lane * step, word >= head ? 1 : -1, middles[word]];
+      const from = head < 0 ? to : middles[head] + 6 * down;
+      const line = head < 0 ? `M6,${to} a2.5,2.5 0 1 1 0,-.01` : `M${WIDTH - 1},${from} H${x + 7} q-7,0 -7,${7 * down} V${to - 7 * down} q0,${7 * down} 7,${7 * down}`;
+      paths.push(shape("path", { d: `${line} H${WIDTH - 1} m-5,-3.5 l5,3.5 l-5,3.5`, class: style }));
+      if (!keys) continue;
+      const [y, width] = [head < 0 ? to : to - 17 * down, 9 + 6 * keys.length];
+      const text = shape("text", { x, y });
+      text.textContent = keys;
+      keyed.push(shape("rect", { x: x - width / 2, y: y - 7.5, width, height: 15, rx: 4 }), text);
     }
-    const paths = arcs.map(({ word, head, lane }) => {
-      const [x, down] = [WIDTH - 10 - lane * step, word >= head ? 1 : -1];
-      const from = middles[head] + 6 * down;
-      return arrow(word, `M${WIDTH - 1},${from} H${x + 7} q-7,0 -7,${7 * down} V${middles[word] - 7 * down} q0,${7 * down} 7,${7 * down}`);
-    });
-    const roots = heads.flatMap((head, word) => (head === -1 ? [arrow(word, `M6,${middles[word]} a2.5,2.5 0 1 1 0,-.01`)] : []));
-    const all = [...paths, ...roots];
-    this.element.replaceChildren(...all.filter((path) => !path.classList.length), ...all.filter((path) => path.classList.length));
+    this.element.replaceChildren(...paths, ...keyed);
   }
+}
+
+/** @param {string} name @param {Record<string, string | number>} attributes */
+function shape(name, attributes) {
+  const element = document.createElementNS(SVG, name);
+  for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, `${value}`);
+  return element;
 }

@@ -1,0 +1,189 @@
+"""The queue of disputes: what waits for an adjudicator, in which order, and who holds what."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from hakam_corpus.kinds.base import DIFFERENCES
+from hakam_projects.adjudication import consensus
+from hakam_projects.adjudication.listing import label_list
+from hakam_projects.adjudication.models import Dispute, Hold
+from hakam_projects.annotation import items
+from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.database import over, query, timestamp
+from hakam_projects.projects.models import Layer, Member, Project
+
+HOLD = timedelta(minutes=10)
+WINDOW = 20_000  # points; kinds, label pairs and patterns are counted among the first so many
+MOST_COUNTED = 1000  # items, beside the editor
+KINDS = {**{name: _(title) for name, title in DIFFERENCES.items()}, Dispute.REVIEW: _("Only to check")}
+ORDERS = {
+    "position": _("Corpus order"),
+    "frequency": _("Commonest pattern first"),
+    "certainty": _("Least certain first"),
+}
+
+
+class QueueForm(forms.Form):
+    layer: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, to_field_name="name", label=_("Layer"), required=False, empty_label=_("Any")
+    )
+    kind = forms.ChoiceField(label=_("Kind"), required=False, choices=[("", _("Any")), *KINDS.items()])
+    first = forms.CharField(label=_("One says"), required=False, max_length=1000)
+    second = forms.CharField(label=_("Another says"), required=False, max_length=1000)
+    annotator: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, to_field_name="name", label=_("Annotator"), required=False, empty_label=_("Any")
+    )
+    document = forms.CharField(label=_("Document or file"), required=False, max_length=200)
+    status = forms.ChoiceField(label=_("State"), required=False, choices=Dispute.Status.choices)
+    order = forms.ChoiceField(label=_("Order"), required=False, choices=ORDERS.items())
+
+    def __init__(self, data: Mapping[str, Any], project: Project) -> None:
+        super().__init__(data)
+        self.fields["layer"].queryset = project.layers.all()  # type: ignore[attr-defined]
+        answering = Exists(Assignment.objects.filter(member=OuterRef("pk")))
+        self.fields["annotator"].queryset = project.members.filter(answering).order_by("name")  # type: ignore[attr-defined]
+
+
+def barring(member: Member) -> QuerySet[Assignment]:
+    """The assignments that bar a person from adjudicating their items."""
+    if member.project.self_adjudication:
+        return member.assignments.filter(state=Assignment.State.HELD)
+    return member.assignments.filter(state__in=Assignment.SEATED)
+
+
+def admit(member: Member, item: Item) -> None:
+    if barring(member).filter(item=item).exists():
+        raise PermissionDenied(_("You annotate this item yourself, so someone else must adjudicate it."))
+
+
+def held_elsewhere(member: Member) -> QuerySet[Hold]:
+    return Hold.objects.filter(until__gt=timezone.now()).exclude(member=member)
+
+
+def hold(member: Member, item_id: int) -> bool:
+    """Whether the item is now this person's."""
+    now = timezone.now()
+    values = {"item": item_id, "member": member.pk, "now": timestamp(now), "until": timestamp(now + HOLD)}
+    sql = """INSERT INTO adjudication_hold (item_id, member_id, until) VALUES (%(item)s, %(member)s, %(until)s)
+             ON CONFLICT (item_id) DO UPDATE SET member_id = %(member)s, until = %(until)s
+             WHERE adjudication_hold.member_id = %(member)s OR adjudication_hold.until <= %(now)s RETURNING item_id"""
+    return bool(query(sql, values))
+
+
+def keep_holds(member: Member, item_ids: Iterable[int]) -> None:
+    """Renew these, and let the others go."""
+    member.holds.exclude(item__in=item_ids).delete()
+    member.holds.update(until=timezone.now() + HOLD)
+
+
+@dataclass
+class Queue:
+    """The points that one person may settle, narrowed and ordered as they chose."""
+
+    member: Member
+    layer: Layer | None = None
+    kind: str = ""
+    first: str = ""
+    second: str = ""
+    annotator: Member | None = None
+    document: str = ""
+    status: str = ""
+    order: str = ""
+
+    @classmethod
+    def checked(cls, member: Member, given: Mapping[str, Any]) -> "Queue":
+        form = QueueForm(given, member.project)
+        if not form.is_valid():
+            raise ValidationError(form.errors.as_data())
+        return cls(member, **form.cleaned_data)
+
+    def points(self, status: str = "") -> QuerySet[Dispute]:
+        found = Dispute.objects.filter(
+            project=self.member.project_id, status=status or self.status or Dispute.Status.WAITING
+        ).exclude(Exists(barring(self.member).filter(item=OuterRef("item"))))
+        found = found.filter(**{name: value for name in ("layer", "kind") if (value := getattr(self, name))})
+        for label in filter(None, (self.first, self.second)):
+            found = found.filter(labels__contains=label_list([label]))
+        if self.annotator:
+            answered = self.annotator.assignments.filter(item=OuterRef("item"), state=Assignment.State.SUBMITTED)
+            found = found.filter(Exists(answered))
+        if self.document:
+            found = found.filter(items.from_document(self.member.project, self.document, "position"))
+        return found
+
+    def ordered(self) -> QuerySet[Dispute]:
+        return self.points().order_by(*["certainty"] * (self.order == "certainty"), "position")
+
+    def waiting(self) -> int:
+        """How many items, counted up to `MOST_COUNTED`."""
+        return self.points().values("position", "item").order_by("position").distinct()[:MOST_COUNTED].count()
+
+    def counts(self, window: int | None = WINDOW) -> dict[str, Any]:
+        """The totals are exact. The rest is about the first `window` points."""
+        first = self.points().order_by("position").values("layer", "kind", "labels")[:window]
+        names = dict(self.member.project.layers.values_list("id", "name"))
+        layers, kinds, labels = Counter[str](), Counter[str](), Counter[tuple[str, ...]]()
+        for layer, kind, listed, count in over(first, "SELECT layer, kind, labels, count(*) FROM {} GROUP BY 1, 2, 3"):
+            kinds[kind] += count
+            if layer in names:
+                layers[names[layer]] += count
+                labels[tuple(listed.strip("\n").split("\n"))] += count
+        in_order = self.points().order_by("position").values("position", "item").annotate(points=Count("*"))
+        [(count, points)] = over(in_order, "SELECT count(*), coalesce(sum(points), 0) FROM {}")
+        aside = (Dispute.Status.DEFERRED, Dispute.Status.RETURNED)
+        return {
+            "items": count,
+            "points": int(points),
+            "counted": kinds.total(),
+            "layers": dict(layers.most_common()),
+            "kinds": dict(kinds.most_common()),
+            "pairs": [{"labels": pair, "count": n} for pair, n in labels.most_common() if len(pair) == 2][:10],
+            **{each.value: self.points(each).values("item").distinct().count() for each in aside},
+        }
+
+    def patterns(self, limit: int) -> list[tuple[int, ...]]:
+        """The commonest among the first `WINDOW` points, each with its count there and the id of one point."""
+        window = self.points().order_by("position").values("pattern", "position", "id")[:WINDOW]
+        sql = (
+            "SELECT pattern, count(*), min(id) FROM {} GROUP BY 1 ORDER BY pattern = 0, 2 DESC, min(position), 1 LIMIT "
+        )
+        return over(window, f"{sql}{int(limit)}")
+
+    def take(self, after: int | None = None) -> Item | None:
+        """Hold the next item that nobody else holds. `after` is one that is on screen, and stays held."""
+        for task in self.member.project.tasks.all():
+            if task.items.filter(pending=True).exists():
+                consensus.settle_batch(task, 100)
+        for key in self._candidates(after):
+            if hold(self.member, key):
+                self.member.holds.exclude(item__in=[key, after or 0]).delete()
+                return Item.objects.select_related("task").get(pk=key)
+        return None
+
+    def _candidates(self, after: int | None) -> Iterator[int]:
+        """Someone else may take the first at the same moment, and then it is no longer free."""
+        free = self.ordered().exclude(
+            Q(item=after or 0) | Exists(held_elsewhere(self.member).filter(item=OuterRef("item")))
+        )
+        parts = [free]
+        if self.order == "frequency":
+            parts[:0] = [free.filter(pattern=key) for key, *_rest in self.patterns(20) if key]
+        elif self.order != "certainty" and after:
+            parts[:0] = [free.filter(position__gte=Item.objects.filter(pk=after).values("position"))]
+        for part in parts:
+            while key := part.values_list("item", flat=True).first():
+                yield key
+
+    def held_by_others(self) -> int:
+        return (
+            self.points().filter(item__in=held_elsewhere(self.member).values("item")).values("item").distinct().count()
+        )

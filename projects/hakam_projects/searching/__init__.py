@@ -1,0 +1,1 @@
+"""Searching the gold and one's own work, and finding gold that contradicts itself."""
