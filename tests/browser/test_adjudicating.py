@@ -35,10 +35,11 @@ def side_with(page, name, items):
     """Presses the key of that person's side at each point. The loop runs in the page, since there are thousands."""
     page.evaluate(
         f"""async ([name, items]) => {{
-            const press = (key, code) => document.body.dispatchEvent(
-                new KeyboardEvent('keydown', {{key, code, shiftKey: key[0] === '⇧', bubbles: true}}));
+            const press = (key, code) => document.body.dispatchEvent(new KeyboardEvent('keydown',
+                {{key, code, shiftKey: key[0] === '⇧', bubbles: true}}));
             for (let item = 0; item < items; item += 1) {{
-                while (!document.querySelector('#work[aria-busy=false]:not([hidden])')) await new Promise(go => setTimeout(go));
+                while (!document.querySelector('#work[aria-busy=false]:not([hidden])'))
+                    await new Promise(go => setTimeout(go));
                 for (let left = +document.querySelector('.dispute-head h2').innerText.split(' ')[3]; left; left -= 1) {{
                     const {{key}} = ({OPTIONS})().find(each => each.names.includes(name));
                     press(key, 'Digit' + key.at(-1));

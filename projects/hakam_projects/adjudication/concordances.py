@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus import concordance, patterns
 from hakam_projects.adjudication import consensus, decisions, evidence, queue
-from hakam_projects.adjudication.listing import label_list
+from hakam_projects.adjudication.listing import listed
 from hakam_projects.adjudication.models import LIVE, Batch, Decision, Dispute, Gold
 from hakam_projects.annotation import blindness, items
 from hakam_projects.annotation.models import Item
@@ -74,9 +74,7 @@ def guidance(member: Member, pattern: int) -> list[dict[str, str]]:
     """What the guidelines say of the labels that compete in a pattern."""
     point = open_points(member, pattern).select_related("layer").first()
     return (
-        [each for each in point.layer.labels if label_list([each["name"]]) in point.labels]
-        if point and point.layer
-        else []
+        [each for each in point.layer.labels if listed([each["name"]]) in point.labels] if point and point.layer else []
     )
 
 

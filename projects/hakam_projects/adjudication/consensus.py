@@ -66,12 +66,9 @@ class _Settling:
 
     def item(self, item: Any, found: Evidence) -> None:
         status = Dispute.Status.DEFERRED if item.deferred else Dispute.Status.WAITING
-        case = listing.Case(
-            item.id,
-            item.position,
-            (item.sentence, item.document),
-            Dispute.Status.RETURNED if found.recalled else status,
-        )
+        status = Dispute.Status.RETURNED if found.recalled else status
+        authors = listing.listed(sorted(found.authors.values()))
+        case = listing.Case(item.id, item.position, (item.sentence, item.document), status, authors)
         outcomes = {self._layer(item, found, layer, scheme, case) for layer, scheme in self.schemes.items()}
         order = (Item.State.DISPUTED, Item.State.OPEN, Item.State.GOLD)
         state = next((each for each in order if each in outcomes), Item.State.OPEN)

@@ -1,6 +1,6 @@
 """Keeps a row for each open point, so that the queue can be counted, filtered and ordered without comparing answers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,7 +14,7 @@ from hakam_projects.annotation import items
 from hakam_projects.database import chunks, insert, pack
 from hakam_projects.projects.models import Task
 
-_COMPARED = ["item_id", "digest", "pattern", "status", "certainty", "shown"]
+_COMPARED = ["item_id", "digest", "pattern", "status", "certainty", "authors", "shown"]
 
 
 @dataclass(slots=True)
@@ -25,6 +25,7 @@ class Case:
     position: int
     text: items.Text
     status: str
+    authors: str
     certainty: float = 1
     points: list[tuple[int, Scheme, Point, int]] = field(default_factory=list)  # with its layer, and how many answered
 
@@ -33,8 +34,9 @@ def pattern_key(layer_id: int, pattern: patterns.Pattern) -> int:
     return patterns.digest(layer_id, pattern.words, pattern.competing)
 
 
-def label_list(labels: Sequence[str]) -> str:
-    return "".join(f"\n{label}" for label in labels) + "\n"
+def listed(values: Iterable[object]) -> str:
+    """A list as one text, in which the database finds a value by looking for `listed([value])`."""
+    return "".join(f"\n{value}" for value in values) + "\n"
 
 
 def update(task: Task, item_ids: Sequence[int], cases: Sequence[Case], texts: Mapping[int, Passage]) -> None:
@@ -48,11 +50,17 @@ def update(task: Task, item_ids: Sequence[int], cases: Sequence[Case], texts: Ma
     fresh = [row for row in rows if not before.pop(row[: len(_COMPARED)], None)]
     for keys in chunks(before.values()):
         Dispute.objects.filter(pk__in=keys).delete()
-    insert(Dispute, [*_COMPARED, "position", "layer_id", "kind", "labels"], fresh, project_id=task.project_id)
+    starts = task.project.sentences.filter(position__in={case.position for case in cases} if fresh else ())
+    names = {
+        at: listed(rest)
+        for at, *rest in starts.values_list("position", "document__origin__file", "document__name", "name")
+    }
+    columns = [*_COMPARED, "position", "layer_id", "kind", "labels", "names"]
+    insert(Dispute, columns, ((*row, names.get(row[len(_COMPARED)], "")) for row in fresh), project_id=task.project_id)
 
 
 def _rows(case: Case, text: Passage | None, language: str) -> Iterator[tuple[Any, ...]]:
-    own = (str(case.status), case.certainty)
+    own = (str(case.status), case.certainty, case.authors)
     if text is None or not case.points:
         yield case.item, 0, 0, *own, pack([None, "", []]), case.position, None, Dispute.REVIEW, ""
         return
@@ -61,4 +69,4 @@ def _rows(case: Case, text: Passage | None, language: str) -> Iterator[tuple[Any
         votes = [sum(voter < answered for voter in option.voters) for option in point.options]
         shown = pack([found.extent, found.words, list(zip(found.sides, votes, strict=True))])
         keys = (case.item, evidence.place(layer, point), pattern_key(layer, found))
-        yield *keys, *own, shown, case.position, layer, found.difference, label_list(found.labels)
+        yield *keys, *own, shown, case.position, layer, found.difference, listed(found.labels)

@@ -64,6 +64,8 @@ class Dispute(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     kind = models.CharField(max_length=10)  # a key of DIFFERENCES, or REVIEW
     labels = models.TextField()  # those that compete, each between line breaks
+    authors = models.TextField(default="")  # the ids of the members who answered the item, likewise
+    names = models.TextField(default="")  # of its file, document and sentence, likewise
     digest = models.BigIntegerField()  # of its place and options
     pattern = models.BigIntegerField()  # of its words and competing answers
     shown = PackedField()  # its extent, its words, and each side with its votes

@@ -14,9 +14,8 @@ from django.utils.translation import gettext_lazy as _
 
 from hakam_corpus.kinds.base import DIFFERENCES
 from hakam_projects.adjudication import consensus
-from hakam_projects.adjudication.listing import label_list
+from hakam_projects.adjudication.listing import listed
 from hakam_projects.adjudication.models import Dispute, Hold
-from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import over, query, timestamp
 from hakam_projects.projects.models import Layer, Member, Project
@@ -53,15 +52,11 @@ class QueueForm(forms.Form):
         self.fields["annotator"].queryset = project.members.filter(answering).order_by("name")  # type: ignore[attr-defined]
 
 
-def barring(member: Member) -> QuerySet[Assignment]:
-    """The assignments that bar a person from adjudicating their items."""
-    if member.project.self_adjudication:
-        return member.assignments.filter(state=Assignment.State.HELD)
-    return member.assignments.filter(state__in=Assignment.SEATED)
-
-
 def admit(member: Member, item: Item) -> None:
-    if barring(member).filter(item=item).exists():
+    barring = Q(state=Assignment.State.HELD)
+    if not member.project.self_adjudication:
+        barring |= Q(state=Assignment.State.SUBMITTED, purpose=Assignment.Purpose.MAIN)
+    if member.assignments.filter(barring, item=item).exists():
         raise PermissionDenied(_("You annotate this item yourself, so someone else must adjudicate it."))
 
 
@@ -109,15 +104,16 @@ class Queue:
     def points(self, status: str = "") -> QuerySet[Dispute]:
         found = Dispute.objects.filter(
             project=self.member.project_id, status=status or self.status or Dispute.Status.WAITING
-        ).exclude(Exists(barring(self.member).filter(item=OuterRef("item"))))
+        ).exclude(item__in=self.member.assignments.filter(state=Assignment.State.HELD).values("item"))
+        if not self.member.project.self_adjudication:
+            found = found.exclude(authors__contains=listed([self.member.pk]))
         found = found.filter(**{name: value for name in ("layer", "kind") if (value := getattr(self, name))})
         for label in filter(None, (self.first, self.second)):
-            found = found.filter(labels__contains=label_list([label]))
+            found = found.filter(labels__contains=listed([label]))
         if self.annotator:
-            answered = self.annotator.assignments.filter(item=OuterRef("item"), state=Assignment.State.SUBMITTED)
-            found = found.filter(Exists(answered))
+            found = found.filter(authors__contains=listed([self.annotator.pk]))
         if self.document:
-            found = found.filter(items.from_document(self.member.project, self.document, "position"))
+            found = found.filter(names__contains=listed([self.document])[:-1])
         return found
 
     def ordered(self) -> QuerySet[Dispute]:
@@ -132,11 +128,13 @@ class Queue:
         first = self.points().order_by("position").values("layer", "kind", "labels")[:window]
         names = dict(self.member.project.layers.values_list("id", "name"))
         layers, kinds, labels = Counter[str](), Counter[str](), Counter[tuple[str, ...]]()
-        for layer, kind, listed, count in over(first, "SELECT layer, kind, labels, count(*) FROM {} GROUP BY 1, 2, 3"):
+        for layer, kind, competing, count in over(
+            first, "SELECT layer, kind, labels, count(*) FROM {} GROUP BY 1, 2, 3"
+        ):
             kinds[kind] += count
             if layer in names:
                 layers[names[layer]] += count
-                labels[tuple(listed.strip("\n").split("\n"))] += count
+                labels[tuple(competing.strip("\n").split("\n"))] += count
         in_order = self.points().order_by("position").values("position", "item").annotate(points=Count("*"))
         [(count, points)] = over(in_order, "SELECT count(*), coalesce(sum(points), 0) FROM {}")
         aside = (Dispute.Status.DEFERRED, Dispute.Status.RETURNED)

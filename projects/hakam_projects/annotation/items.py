@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 
 from hakam_corpus.document import Boundary, Passage
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import query, refresh_statistics
 from hakam_projects.projects import corpus
-from hakam_projects.projects.models import Project, Task
+from hakam_projects.projects.models import Task
 
 # The sentence and the document of an item, of which one is None.
 Text = tuple[int | None, int | None]
@@ -45,13 +45,6 @@ def describe(item_id: int, text: Passage) -> dict[str, Any]:
         "others": [{"id": key, "form": form} for key, form in words.others],
         "tokens": [{"id": key, "form": form, "start": start, "end": end} for key, form, start, end in tokens],
     }
-
-
-def from_document(project: Project, name: str, position: str) -> Exists:
-    """Rows whose item, at that field's position, is in a sentence, document or file whose name starts like this."""
-    documents = project.documents.filter(Q(name__startswith=name) | Q(origin__file__startswith=name))
-    named = Q(name__startswith=name) | Q(document__in=documents)
-    return Exists(project.sentences.filter(named, position=OuterRef(position)))
 
 
 def lock(ids: Iterable[int]) -> list[int]:

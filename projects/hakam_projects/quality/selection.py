@@ -13,7 +13,6 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from hakam_projects.annotation.items import from_document
 from hakam_projects.annotation.models import Item
 from hakam_projects.projects.models import Project, Task
 
@@ -67,8 +66,12 @@ class Selection:
         return urlencode({name: value for name, value in asdict(self).items() if value}, doseq=True)
 
     def items(self, task: Task) -> QuerySet[Item]:
-        found = task.items.filter(version__gte=1)
-        return found.filter(from_document(task.project, self.document, "position")) if self.document else found
+        found, project = task.items.filter(version__gte=1), task.project
+        documents = project.documents.filter(
+            Q(name__startswith=self.document) | Q(origin__file__startswith=self.document)
+        )
+        named = project.sentences.filter(Q(name__startswith=self.document) | Q(document__in=documents))
+        return found.filter(position__in=named.values("position")) if self.document else found
 
     def answers(self, given: dict[str, Any]) -> dict[str, Any]:
         """Those of an item's answers, by name, that count."""

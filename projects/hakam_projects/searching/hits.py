@@ -97,7 +97,7 @@ def find(
         "layer": layer.name,
         "hits": found,
         "after": rows[taken - 1][1] if taken < len(rows) else None,
-        "complete": not indexing.behind(layer.task).filter(pending=False).exists(),
+        "complete": not indexing.behind(layer.task).filter(pending=False).values("id").first(),
     }
 
 

@@ -21,12 +21,12 @@ BATCH = 1000
 
 
 def behind(task: Task) -> QuerySet[Item]:
-    return task.items.filter(indexed__lt=F("version"))
+    return task.items.filter(indexed__lt=F("version")).order_by("position")
 
 
 def catch_up(task: Task, most: int | None = None) -> None:
     done, position = 0, 0
-    rows = behind(task).order_by("position").values_list("id", "position", "version", "sentence", "document")
+    rows = behind(task).values_list("id", "position", "version", "sentence", "document")
     while (most is None or done < most) and (batch := list(rows.filter(position__gt=position)[: most or BATCH])):
         _index(task, batch)
         done, position = done + len(batch), batch[-1][1]
