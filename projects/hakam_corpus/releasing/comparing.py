@@ -1,6 +1,7 @@
 """How texts are compared: by the words of their match keys, whole or in windows."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import regex
@@ -68,7 +69,12 @@ class Comparison:
     def _places(self, text: str, count: int) -> Marks:
         """Where each word of the key stands. A sign such as № spells letters, and then spaces must tell."""
         for pieces in _PIECES:
-            places = [piece.span() for piece in pieces.finditer(text) for _word in self.words(piece[0])]
+            places = [piece.span() for piece in pieces.finditer(text) for _word in _words(piece[0], self.language)]
             if len(places) == count:
                 return places
         return [(0, len(text))] * count
+
+
+@lru_cache(maxsize=1 << 15)
+def _words(piece: str, language: str) -> Words:
+    return Comparison(language=language).words(piece)

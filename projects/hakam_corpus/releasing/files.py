@@ -37,15 +37,17 @@ def leaks_in_files(
 ) -> tuple[Leaks, list[PlacedLeak]]:
     """`train` is streamed, and may be of any size."""
     Comparison(window, language)
-    held = placed_items([test])
+    with reading.opened([test]) as sources:
+        texts = list(tested := reading.Stream(sources))
+    held = [at for at, text in enumerate(texts) if text and not text.isspace()]
     if not held:
         raise InputError(_("The file is empty."), file=reading.as_source(test).name)
     with reading.opened([train]) as sources:
         stream = reading.Stream(sources)
-        found = find_leaks(stream, [text for _place, text in held], window=window, language=language)
+        found = find_leaks(stream, [texts[at] for at in held], window=window, language=language)
     if not found.training_words and not found.items:
         raise InputError(_("The file has no words."), file=reading.as_source(train).name)
-    return found, [PlacedLeak(held[each.index][0], stream.place(each.other_index), each) for each in found.items]
+    return found, [PlacedLeak(tested.place(held[e.index]), stream.place(e.other_index), e) for e in found.items]
 
 
 def split_files(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hakam_scoring.estimate import Ints, ranges
-from hakam_scoring.leakage.windows import Hashes
+from hakam_scoring.leakage.windows import Hashes, mixed
 
 
 class Sieve:
@@ -22,17 +22,18 @@ class Sieve:
         self._bounds = np.concatenate([[0], np.bincount(texts, minlength=count).cumsum()])
         self._waiting = np.diff(self._first)
         self._met = np.zeros(len(self._hashes), bool)
-        # One look at this table turns away about 19 hashes in 20, which spares them the search.
-        bits = min(len(self._hashes).bit_length() + 4, 27)
-        self._shift, self._present = np.uint64(64 - bits), np.zeros(1 << bits, bool)
-        self._present[self._cells(self._hashes)] = True
+        # Each look at a table turns away some 9 hashes in 10, at a small part of the cost of a search.
+        self._bits = min(len(self._hashes).bit_length() + 3, 27)
+        self._tables = np.zeros((2, 1 << self._bits), bool)
+        self._tables[0, self._cells(self._hashes, 0)] = self._tables[1, self._cells(self._hashes, 1)] = True
 
-    def _cells(self, hashes: Hashes) -> Ints:
-        return (hashes >> self._shift).view(np.int64)
+    def _cells(self, hashes: Hashes, table: int) -> Ints:
+        return ((mixed(hashes) if table else hashes) >> np.uint64(64 - self._bits)).view(np.int64)
 
     def catch(self, hashes: Hashes) -> tuple[Ints, Ints]:
         """The places of the hashes that have an open slot, and those slots."""
-        places = np.flatnonzero(self._present.take(self._cells(hashes)))
+        places = np.flatnonzero(self._tables[0].take(self._cells(hashes, 0)))
+        places = places[self._tables[1].take(self._cells(hashes[places], 1))]
         slots = np.minimum(self._hashes.searchsorted(hashes[places]), len(self._hashes) - 1)
         caught = np.flatnonzero(self._hashes[slots] == hashes[places])
         caught = caught[self._waiting[slots[caught]] > 0]
