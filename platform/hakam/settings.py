@@ -58,6 +58,10 @@ INSTALLED_APPS = [
     "hakam_projects.searching",
     "hakam_projects.exchange",
     "hakam_projects.mending",
+    "hakam_projects.coaching",
+    "hakam_projects.discussion",
+    "hakam_projects.ranking",
+    "hakam_projects.releases",
     "hakam_projects.workspace",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -115,6 +119,12 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
 
+HAKAM_MAILS = bool(env.str("EMAIL_URL", ""))
+if HAKAM_MAILS:
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = env.str("HAKAM_MAIL_FROM", f"hakam@{urlsplit(HAKAM_URL).hostname or 'localhost'}")
+
 LANGUAGE_CODE = "en"
 TIME_ZONE = env.str("HAKAM_TIME_ZONE", "UTC")
 
@@ -156,6 +166,9 @@ SPECTACULAR_SETTINGS = {
         "ImportFormatEnum": "hakam_projects.exchange.forms.IMPORT_FORMATS",
         "ExportFormatEnum": "hakam_projects.exchange.forms.EXPORT_FORMATS",
         "AssignmentStateEnum": "hakam_projects.annotation.models.Assignment.State",
+        "KeyUseEnum": "hakam_projects.annotation.models.Key.Use",
+        "TeachingUseEnum": "hakam_projects.coaching.serializers.TEACHING",
+        "ReferralActionEnum": "hakam_projects.adjudication.models.Referral.Action",
         "ItemStateEnum": "hakam_projects.annotation.models.Item.State",
         "TransferStateEnum": "hakam_projects.exchange.models.Transfer.State",
     },
@@ -171,6 +184,16 @@ HAKAM_JOBS = {
     "indexing": "hakam_projects.searching.indexing.indexing_job",
     "own work": "hakam_projects.searching.indexing.own_work_job",
     "consistency": "hakam_projects.searching.consistency.consistency_job",
+    "stalling": "hakam_projects.quality.alerts.stalling_job",
+    "screening": "hakam_projects.coaching.screening.screening_job",
+    "resending": "hakam_projects.coaching.resending.resending_job",
+    "ranking": "hakam_projects.ranking.scores.ranking_job",
+    "judgments": "hakam_projects.ranking.files.judgments_job",
+    "corpus check": "hakam_projects.releases.checking.check_job",
+    "release": "hakam_projects.releases.making.release_job",
+    "evaluation": "hakam_projects.releases.evaluating.evaluation_job",
+    "fertility": "hakam_projects.releases.inspecting.fertility_job",
+    "leaks": "hakam_projects.releases.inspecting.leaks_job",
     "relabel": "hakam_projects.mending.labels.relabel_job",
     "import": "hakam_projects.exchange.transfers.import_job",
     "export": "hakam_projects.exchange.transfers.export_job",

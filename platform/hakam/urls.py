@@ -7,11 +7,15 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from hakam_projects.accounts import urls as accounts
 from hakam_projects.adjudication import urls as adjudication
 from hakam_projects.annotation import urls as annotation
+from hakam_projects.coaching import urls as coaching
+from hakam_projects.discussion import urls as discussion
 from hakam_projects.exchange import urls as exchange
 from hakam_projects.guidelines import urls as guidelines
 from hakam_projects.mending import urls as mending
 from hakam_projects.projects import urls as projects
 from hakam_projects.quality import urls as quality
+from hakam_projects.ranking import urls as ranking
+from hakam_projects.releases import urls as releases
 from hakam_projects.searching import urls as searching
 from hakam_projects.workspace import urls as workspace
 
@@ -25,6 +29,10 @@ calls = [
     *searching.calls,
     *exchange.calls,
     *mending.calls,
+    *ranking.calls,
+    *releases.calls,
+    *coaching.calls,
+    *discussion.calls,
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
 ]
@@ -42,5 +50,9 @@ urlpatterns = [
     *guidelines.pages,
     *exchange.pages,
     *mending.pages,
+    *ranking.pages,
+    *releases.pages,
+    *coaching.pages,
+    *discussion.pages,
     *accounts.pages,
 ]

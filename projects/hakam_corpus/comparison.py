@@ -9,6 +9,8 @@ from zlib import crc32
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Claims, Scheme
 
+MOST_CHANGES = 200
+
 
 @dataclass(slots=True)
 class Option:
@@ -116,3 +118,26 @@ def wording(claims: Claims, within: tuple[int, int] | None, passage: Passage, sc
         mark["label"] if mark["extent"] == within else f"[{passage.text[slice(*mark['extent'])]}] {mark['label']}"
         for mark in marks(claims, passage, scheme)
     )
+
+
+def likeness(first: Claims, second: Claims) -> float:
+    """The F1 of two aligned answers' claims. Where every word or item has one claim, it is the share that match."""
+    said = sum(map(bool, first.values())) + sum(map(bool, second.values()))
+    return 2 * sum(bool(claim) and second.get(at) == claim for at, claim in first.items()) / said if said else 1
+
+
+def score(answer: Mapping[str, Any], right: Mapping[str, Any], schemes: Sequence[Scheme]) -> float | None:
+    """From 0 to 1: the mean `likeness` over the layers that have a right answer."""
+    known = [each for each in schemes if each.name in right and each.name in answer]
+    shares = [likeness(*each.kind.aligned([answer[each.name], right[each.name]])) for each in known]
+    return sum(shares) / len(shares) if shares else None
+
+
+def changes(before: Any, after: Any, text: Passage, scheme: Scheme) -> list[dict[str, Any]]:
+    """`differences`, as people read them."""
+    found = []
+    for point, *sides in differences(before, after, scheme)[:MOST_CHANGES]:
+        extent = point.extent(text, scheme)
+        was, now = (wording(claims, extent, text, scheme) for claims in sides)
+        found.append({"extent": extent, "words": text.text[slice(*extent)] if extent else "", "from": was, "to": now})
+    return found

@@ -51,3 +51,16 @@ def site(tmp_path_factory, chromium):
 @pytest.fixture
 def desk(site, new_page):
     return lambda *arguments, **options: Desk(site, new_page, *arguments, **options)
+
+
+@pytest.fixture
+def look():
+    """Saves a picture of a page at two widths, if HAKAM_TEST_PICTURES names a folder."""
+
+    def look(page, name):
+        if folder := os.environ.get("HAKAM_TEST_PICTURES"):
+            for width in (375, 1280):
+                page.set_viewport_size({"width": width, "height": 720})
+                page.screenshot(path=f"{folder}/{name}-{width}.png", full_page=True)
+
+    return look

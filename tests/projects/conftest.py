@@ -2,9 +2,11 @@
 
 import json
 import re
+from datetime import timedelta
 from itertools import count
 
 import pytest
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from hakam_projects.accounts import tokens
@@ -17,10 +19,11 @@ from tests.support.files import jsonl, read_jsonl
 
 
 def run_jobs():
-    """What a worker would do, without waiting for the delays."""
-    while job := Job.objects.filter(state=Job.State.QUEUED).order_by("id").first():
+    """What a worker would do, without waiting for the short delays."""
+    soon = Job.objects.filter(due_at__lt=timezone.now() + timedelta(hours=1))
+    while job := soon.filter(state=Job.State.QUEUED).order_by("id").first():
         running.run(job.pk)
-    assert not list(Job.objects.exclude(state=Job.State.DONE).values_list("kind", "error"))
+    assert not list(soon.exclude(state=Job.State.DONE).values_list("kind", "error"))
 
 
 class Person(APIClient):

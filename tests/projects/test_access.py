@@ -8,21 +8,31 @@ from django.urls import URLResolver, get_resolver, reverse
 from hakam_projects.accounts import links
 from hakam_projects.projects import members
 from hakam_projects.projects.models import Role
+from tests.projects.access import (
+    ADJUDICATORS,
+    ANNOTATORS,
+    ANYONE,
+    CREATORS,
+    DENIED,
+    HIDDEN,
+    IN,
+    LEADS,
+    LEADS_AND_OWNER,
+    MEMBERS,
+    OWNER,
+    PEOPLE,
+    SIGN_IN,
+    SIGNED_IN,
+    ranking,
+    releases,
+    server,
+)
 from tests.projects.conftest import run_jobs
 
-PEOPLE = ("lead", "adjudicator", "annotator", "neighbour", "stranger")
-IN, DENIED, HIDDEN, SIGN_IN = "in", 403, 404, "sign in"
-
-ANYONE = (IN, IN, IN, IN, IN)
-SIGNED_IN = (IN, IN, IN, IN, SIGN_IN)
-CREATORS = (IN, DENIED, DENIED, DENIED, SIGN_IN)
-MEMBERS = (IN, IN, IN, HIDDEN, SIGN_IN)
-LEADS = (IN, DENIED, DENIED, HIDDEN, SIGN_IN)
-ADJUDICATORS = (IN, IN, DENIED, HIDDEN, SIGN_IN)
-ANNOTATORS = (DENIED, DENIED, IN, HIDDEN, SIGN_IN)
-OWNER = (HIDDEN, HIDDEN, IN, HIDDEN, SIGN_IN)  # the annotator owns the token
+PARTS = (ranking, releases, server)
 
 RULES = {
+    **{name: rule for part in PARTS for name, rule in part.RULES.items()},
     "translations": {"get": ANYONE},
     "sign-in": {"get post": ANYONE},
     "sign-out": {"post": SIGNED_IN},
@@ -89,6 +99,24 @@ RULES = {
     **{name: {"get": ADJUDICATORS} for name in ["api-disputes", "api-history", "api-precedent"]},
     **{name: {"get post": ADJUDICATORS} for name in ["disputes", "concordance", "history", "api-concordance"]},
     **{name: {"get post": ADJUDICATORS} for name in ["consistency", "layer-consistency", "api-consistency"]},
+    **{name: {"get post": MEMBERS} for name in ["earlier-guidelines", "image", "cases"]},
+    **{name: {"get post": LEADS} for name in ["label-guidelines", "guidelines-effect", "layer-guidelines-effect"]},
+    **{name: {"get post": LEADS} for name in ["team", "training", "pilot", "rules"]},
+    **{name: {"get post": LEADS} for name in ["api-keys", "api-screening", "api-resend"]},
+    **{name: {"post": LEADS} for name in ["use-item", "dismiss-alert", "api-use-item", "api-images"]},
+    **{name: {"get put": LEADS} for name in ["api-guidelines-draft", "api-rules"]},
+    **{name: {"post": MEMBERS} for name in ["api-acknowledge", "case", "api-thread"]},
+    **{name: {"get": MEMBERS} for name in ["api-team", "api-threads"]},
+    **{name: {"post": ADJUDICATORS} for name in ["unflag", "api-flag-item"]},
+    "person": {"get post": LEADS_AND_OWNER},
+    "api-standing": {"post": LEADS_AND_OWNER},
+    "api-key": {"patch delete": LEADS},
+    "api-pilot": {"get post delete": LEADS},
+    "api-alerts": {"get": LEADS},
+    "api-alert": {"delete": LEADS},
+    "api-flag": {"post": ANNOTATORS},
+    "api-agenda": {"get": ADJUDICATORS},
+    "api-flagged": {"delete": ADJUDICATORS},
     "api-holds": {"put": ADJUDICATORS},
     "api-decisions": {"get": LEADS},
     "feedback": {"get post": ANNOTATORS},
@@ -120,9 +148,10 @@ def furnished(study):
     )
     run_jobs()
     project, invitation = made.project, members.invite(made.project, Role.ANNOTATOR)
+    task = project.tasks.get()
     values = {
         "slug": made.slug,
-        "task_id": project.tasks.get().pk,
+        "task_id": task.pk,
         "layer_id": project.layers.get().pk,
         "member_id": project.members.get(name="annotator").pk,
         "invitation_id": invitation.pk,
@@ -131,6 +160,11 @@ def furnished(study):
         "file": "figures.csv",
         "extension": "csv",
         "pattern": 1,
+        "version": made.lead.call("put", "guidelines/", {"text": "Be fair."})["version"],
+        "image_id": project.images.create(kind="png", content=b"").pk,
+        "key_id": task.keys.create(item=task.items.order_by("position").last(), use="check", answer={}).pk,
+        "alert_id": task.alerts.create(kind="stalled", figures={"since": "2027-01-01"}).pk,
+        "thread_id": annotator.call("post", f"assignments/{assignment['id']}/flag/", {"text": "Why?"}, 201)["id"],
         "batch_id": project.members.get(name="lead").batches.create(pattern=1, side="positive").pk,
         "secret": invitation.secret,
         "import_id": upload.json()["id"],
@@ -139,6 +173,8 @@ def furnished(study):
         "item_id": assignment["item"]["id"],
         "token_id": annotator.user.tokens.first().pk,
     }
+    for part in PARTS:
+        values |= part.furnish(made)
     return made, annotator, values
 
 
@@ -154,6 +190,7 @@ def outcome(client, method, url):
 
 def test_every_url_as_every_kind_of_person(study):
     made, annotator, values = furnished(study)
+    annotator.call("post", "guidelines/acknowledge/", status=204)
     users = [made.lead.user, made.person("judge", "adjudicator").user, annotator.user]
     users.append(study("ner").person("neighbour", "annotator", "adjudicator").user)
     assert sorted(pattern.name or str(pattern) for pattern in patterns()) == sorted(RULES), "each URL needs a rule"

@@ -29,6 +29,7 @@ def test_every_revision_is_kept_with_its_guideline_version(study):
     person = made.person("a")
     [assignment] = person.answer(GOOD)
     made.lead.call("put", "guidelines/", {"text": "Think again."})
+    person.call("post", "guidelines/acknowledge/", status=204)
     person.call("put", f"assignments/{assignment['id']}/draft/", {"revision": 1, "answer": BAD}, 204)
     assert made.export("jsonl")[0]["sentiment"] == "positive"
     assert person.submit(assignment, BAD, revision=1)["revision"] == 2

@@ -5,7 +5,19 @@ from typing import Any
 
 import click
 
-from hakam.cli import adjudicating, bws, exchange, files, measuring, mending, projects, serving, splitting, users
+from hakam.cli import (
+    adjudicating,
+    bws,
+    coaching,
+    exchange,
+    files,
+    measuring,
+    mending,
+    projects,
+    serving,
+    splitting,
+    users,
+)
 from hakam.cli.output import BadInput, note
 from hakam_corpus.errors import InputError, LossError
 
@@ -33,6 +45,8 @@ def main() -> None:
     gc.set_threshold(100_000, 10, 10)
 
 
+for command in (coaching.pilot, coaching.team, coaching.standing, coaching.screen, coaching.resend):
+    projects.project.add_command(command)
 for command in (
     serving.serve,
     serving.worker,

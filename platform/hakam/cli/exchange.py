@@ -14,6 +14,9 @@ from hakam.cli.output import BadInput, note, progress_bar
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.INPUT)
 @click.option("--gold", is_flag=True, help="Take the files' annotations as gold.")
 @click.option("--suggestions", is_flag=True, help="Offer them to annotators, in tasks with suggestions=imported.")
+@click.option("--checks", is_flag=True, help="Add items with known answers, for hidden checks only.")
+@click.option("--practice", is_flag=True, help="Likewise for practice. A column named explanation says why.")
+@click.option("--test", is_flag=True, help="Likewise for the test that annotators must pass.")
 @click.option("--annotator", metavar="NAME", help="Take them as this person's work. The name needs no account.")
 @click.option(
     "--format", type=options.FormatName(), default="", help=f"One of {options.READ_NAMES}. [default: recognised]"
@@ -31,8 +34,6 @@ from hakam.cli.output import BadInput, note, progress_bar
 def import_(
     slug: str,
     files: tuple[Path, ...],
-    gold: bool,
-    suggestions: bool,
     annotator: str | None,
     columns: tuple[str, ...],
     preview: bool,
@@ -40,15 +41,12 @@ def import_(
 ) -> None:
     """Import files into a project, all or nothing.
 
-    Without --gold, --annotator or --suggestions, their annotations are kept but hidden from annotators.
+    Unless an option says what they are, their annotations are kept but hidden from annotators.
     """
-    modes = [
-        mode
-        for mode, chosen in (("gold", gold), ("annotator", annotator is not None), ("suggestions", suggestions))
-        if chosen
-    ]
+    modes = [mode for mode in ("gold", "suggestions", "checks", "practice", "test") if more.pop(mode)]
+    modes += ["annotator"] * (annotator is not None)
     if len(modes) > 1:
-        raise BadInput("Use only one of --gold, --annotator and --suggestions.")
+        raise BadInput("Use only one of --gold, --annotator, --suggestions, --checks, --practice and --test.")
     with database.opened():
         from hakam_projects.exchange import importing, summaries
         from hakam_projects.quality import progress

@@ -10,11 +10,20 @@ from hakam.cli.output import BadInput, note, show_figures
 from hakam.cli.serving import offer_setup
 
 ROLES = click.Choice(["annotator", "adjudicator", "lead"], case_sensitive=False)
-SETTINGS: dict[str, click.ParamType] = {
+TASK_SETTINGS: dict[str, click.ParamType] = {
     "overlap": click.INT,
     "consensus": click.Choice(["unanimous", "majority", "review"], case_sensitive=False),
     "suggestions": click.Choice(["off", "imported", "frequent"]),
     "shows": click.STRING,
+    "seed": click.INT,
+    "quota": click.INT,
+    "training": click.BOOL,
+    **dict.fromkeys(
+        ("overlap_share", "audit_share", "pass_mark", "check_rate", "warn_below", "pause_below"), click.FLOAT
+    ),
+}
+SETTINGS: dict[str, click.ParamType] = {
+    **TASK_SETTINGS,
     "name": click.STRING,
     "language": click.STRING,
     "self_adjudication": click.BOOL,
@@ -111,11 +120,12 @@ def invite(slug: str, role: str) -> None:
 
 
 @project.command(
-    "set", epilog=f"Keys: {', '.join(SETTINGS)}. shows lists layers, as A,B. guidelines is a Markdown file."
+    "set",
+    epilog=f"Keys: {', '.join(SETTINGS)}. shows lists layers, as A,B. quota=0 lifts it. guidelines is a Markdown file.",
 )
 @click.argument("slug")
 @click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
-@click.option("--task", metavar="NAME", help="Change overlap, suggestions or shows for this task only.")
+@click.option("--task", metavar="NAME", help="Change the settings of this task only.")
 @click.pass_context
 def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str | None) -> None:
     """Change a project's settings."""
@@ -137,11 +147,11 @@ def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str
             raise BadInput(f"There is no task “{task}”. The tasks are: {', '.join(map(str, found.tasks.all()))}.")
         with transaction.atomic():
             corpus.lock(found)
-            changes = {
-                key: values.pop(key) for key in ("overlap", "consensus", "suggestions", "shows") if key in values
-            }
+            changes = {key: values.pop(key) for key in TASK_SETTINGS if key in values}
             if changes.get("suggestions") == "off":
                 changes["suggestions"] = ""
+            if changes.get("quota") == 0:
+                changes["quota"] = None
             if "shows" in changes:
                 ids, names = (
                     dict(found.layers.values_list("name", "id")),
@@ -186,6 +196,8 @@ def status(slug: str, as_json: bool) -> None:
 @click.option("--document", default="", metavar="NAME", help="Only documents or files whose name starts with this.")
 @click.option("--since", type=click.DateTime(["%Y-%m-%d"]), help="Only items compared on or after this day.")
 @click.option("--until", type=click.DateTime(["%Y-%m-%d"]), help="Only items compared on or before this day.")
+@click.option("--version", type=click.INT, help="Only answers given under this version of the guidelines.")
+@click.option("--round", type=click.INT, help="The answers of this pilot round instead.")
 @click.option("--json", "as_json", is_flag=True)
 def agreement(slug: str, as_json: bool, **given: Any) -> None:
     """Measure each layer's agreement, with 95% intervals."""

@@ -35,14 +35,15 @@ def _print_link(account: "User") -> None:
 @user.command()
 @click.argument("name")
 @click.option("--admin", is_flag=True, help="An administrator may act as a lead of every project.")
-def add(name: str, admin: bool) -> None:
+@click.option("--email", default="", help="Where a lead's alerts go.")
+def add(name: str, admin: bool, email: str) -> None:
     """Make an account, and print a one-time link for choosing its password."""
     with database.opened():
         from hakam_projects.accounts.models import User
 
         if User.objects.filter(username__iexact=name).exists():
             raise BadInput(f"There is already an account named “{name}”. For a new link, use: hakam user link NAME")
-        account = User(username=name, is_superuser=admin, is_staff=admin, can_lead=True)
+        account = User(username=name, email=email, is_superuser=admin, is_staff=admin, can_lead=True)
         account.set_unusable_password()
         account.full_clean()
         account.save()

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib.auth.forms import UserCreationForm
+from django.forms import ModelForm
 from django.utils.translation import gettext_lazy as _
 
 from hakam_projects.accounts.models import User
@@ -15,3 +16,10 @@ class SignUpForm(UserCreationForm):
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
         self.fields["password2"].help_text = ""
+
+
+class AddressForm(ModelForm):
+    class Meta:
+        model = User
+        fields = ["email"]
+        help_texts = {"email": _("Alerts from the projects that you lead go here, if this server can send mail.")}

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from hakam_projects.accounts import links, tokens
-from hakam_projects.accounts.forms import SignUpForm
+from hakam_projects.accounts.forms import AddressForm, SignUpForm
 from hakam_projects.accounts.models import User
 
 
@@ -29,12 +29,20 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    form = PasswordChangeForm(user, request.POST or None)
+    mailing = "email" in request.POST
+    address = AddressForm(request.POST if mailing else None, instance=User.objects.get(pk=user.pk))
+    if address.is_valid():
+        address.instance.save(update_fields=["email"])
+        messages.success(request, _("Saved."))
+        return redirect("account")
+    form = PasswordChangeForm(user, None if mailing else request.POST or None)
     if form.is_valid():
         auth.update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password has been changed."))
         return redirect("account")
-    return render(request, "accounts/account.html", {"form": form, "tokens": user.tokens.order_by("id")})
+    return render(
+        request, "accounts/account.html", {"form": form, "address": address, "tokens": user.tokens.order_by("id")}
+    )
 
 
 @require_POST

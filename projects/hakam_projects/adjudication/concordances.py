@@ -12,9 +12,8 @@ from hakam_corpus import concordance, patterns
 from hakam_projects.adjudication import consensus, decisions, evidence, queue
 from hakam_projects.adjudication.listing import listed
 from hakam_projects.adjudication.models import LIVE, Batch, Decision, Dispute, Gold
-from hakam_projects.annotation import blindness, items
+from hakam_projects.annotation import blindness, items, keys
 from hakam_projects.annotation.models import Item
-from hakam_projects.guidelines import versions
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Member, Task
 from hakam_projects.refusals import Conflict
@@ -83,14 +82,14 @@ def settle(member: Member, pattern: int, side: str, point_ids: Sequence[int], re
     named = open_points(member, pattern).filter(pk__in=point_ids)
     with transaction.atomic():
         locked = items.lock(named.values_list("item", flat=True))
-        for task, keys in _by_task(locked).items():
-            consensus.settle_pending(task, keys)
+        for task, ids in _by_task(locked).items():
+            consensus.settle_pending(task, ids)
         points = list(named.filter(item__in=locked).select_related("item__task", "layer"))
         made = list(_decisions(member, points, side))
         if not made:
             raise Conflict(_("None of these points is still open with that side."))
         batch = member.batches.create(pattern=pattern, words=points[0].shown[1], side=side, count=len(made))
-        version = versions.current(member.project).version
+        version = member.project.guideline_version
         for each in made:
             each.batch, each.partial, each.reason = batch, True, reason
             each.decided_by, each.guideline_version = member, version
@@ -138,6 +137,7 @@ def undo(member: Member, batch: Batch) -> int:
             alongside.update(partial=True)
             assembled.filter(item__in=reopened, layer__in=set(reopened.values())).update(current=False, kept=False)
             items.unclose(list(reopened))
+            keys.forget_gold(list(reopened))
             touched = set(standing.filter(partial=True).values_list("item", flat=True))
             standing.filter(partial=True).update(standing=False)
             _resettle(touched)
@@ -148,12 +148,12 @@ def undo(member: Member, batch: Batch) -> int:
 
 def _resettle(locked: set[int]) -> None:
     Item.objects.filter(pk__in=locked).update(version=F("version") + 1)
-    for task, keys in _by_task(locked).items():
-        consensus.settle(task, keys)
+    for task, ids in _by_task(locked).items():
+        consensus.settle(task, ids)
 
 
 def _by_task(item_ids: Iterable[int]) -> dict[Task, list[int]]:
-    keys = defaultdict(list)
+    found = defaultdict(list)
     for key, task in Item.objects.filter(pk__in=item_ids).values_list("id", "task"):
-        keys[task].append(key)
-    return {task: keys[task.pk] for task in Task.objects.filter(pk__in=keys)}
+        found[task].append(key)
+    return {task: found[task.pk] for task in Task.objects.filter(pk__in=found)}

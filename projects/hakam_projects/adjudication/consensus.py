@@ -11,13 +11,13 @@ from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication import evidence, listing
 from hakam_projects.adjudication.evidence import Evidence, Ruling
 from hakam_projects.adjudication.models import Decision, Dispute, Gold
-from hakam_projects.annotation import items
+from hakam_projects.annotation import items, keys
 from hakam_projects.annotation.models import Annotation, Item
 from hakam_projects.database import insert, pack
 from hakam_projects.projects.models import Project, Task
 
 BATCH = 2000
-_COLUMNS = ("id", "position", "sentence", "document", "overlap", "review", "reopened", "deferred")
+_COLUMNS = ("id", "position", "sentence", "document", "overlap", "state", "audit", "review", "reopened", "deferred")
 
 
 def catch_up(project: Project) -> None:
@@ -61,10 +61,14 @@ class _Settling:
         self.added: list[tuple[Any, ...]] = []
         self.assembled: list[Gold] = []
         self.completed: list[int] = []  # partial decisions
+        self.unsettled: list[int] = []  # items that have lost gold
         self.resumed: list[int] = []  # deferred items that have left the queue
         self.states: dict[str, list[int]] = defaultdict(list)
 
     def item(self, item: Any, found: Evidence) -> None:
+        if item.state == Item.State.ASIDE:
+            self.states[item.state].append(item.id)
+            return
         status = Dispute.Status.DEFERRED if item.deferred else Dispute.Status.WAITING
         status = Dispute.Status.RETURNED if found.recalled else status
         authors = listing.listed(sorted(found.authors.values()))
@@ -80,7 +84,7 @@ class _Settling:
 
     def _layer(self, item: Any, found: Evidence, layer: int, scheme: Scheme, case: listing.Case) -> str:
         ruling, values, policy = found.rulings.get(layer), found.values(scheme.name), self.task.consensus
-        reviewed = policy == Task.Consensus.REVIEW or item.reopened
+        reviewed = policy == Task.Consensus.REVIEW or item.reopened or item.audit
         if ruling and ruling.current:
             if ruling.how in Gold.DECIDED:
                 stands = ruling.how == Gold.How.IMPORTED or _rests_on(ruling, values, scheme)
@@ -90,6 +94,8 @@ class _Settling:
             if stands:
                 return Item.State.GOLD
             self.withdrawn[ruling.how in Gold.DECIDED].append(ruling.id)
+        if ruling or item.reopened:
+            self.unsettled.append(item.id)
         earlier, given = found.earlier(layer), list(values.values())
         if not (earlier or item.reopened or len(found.answers) >= item.overlap):
             return Item.State.OPEN
@@ -121,15 +127,16 @@ class _Settling:
         self.completed += [each.id for each in partials]
 
     def store(self) -> None:
-        for kept, keys in self.withdrawn.items():
-            Gold.objects.filter(pk__in=keys).update(current=False, kept=kept)
+        for kept, ids in self.withdrawn.items():
+            Gold.objects.filter(pk__in=ids).update(current=False, kept=kept)
         insert(Gold, ["item_id", "layer_id", "value", "how", "sources"], self.added)
         Gold.objects.bulk_create(self.assembled)
         Decision.objects.filter(pk__in=self.completed).update(partial=False)
-        for state, keys in self.states.items():
-            Item.objects.filter(pk__in=keys).update(state=state, pending=False, indexed=0)
+        for state, ids in self.states.items():
+            Item.objects.filter(pk__in=ids).update(state=state, pending=False, indexed=0)
         decided = {gold.item_id for gold in self.assembled}.intersection(self.states.get(Item.State.GOLD, ()))
         Item.objects.filter(pk__in=decided).update(closed=True, free=0)
+        keys.forget_gold(self.unsettled)
         Item.objects.filter(pk__in=self.resumed).update(deferred=False)
 
 

@@ -17,8 +17,7 @@ from hakam_projects.adjudication.evidence import Evidence
 from hakam_projects.adjudication.listing import pattern_key
 from hakam_projects.adjudication.models import LIVE, Decision, Gold, Hold
 from hakam_projects.annotation import answers, blindness, items
-from hakam_projects.annotation.models import Item
-from hakam_projects.guidelines import versions
+from hakam_projects.annotation.models import Item, Key
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Layer, Member
 from hakam_projects.refusals import Conflict
@@ -30,6 +29,8 @@ def lock(member: Member, item: Item) -> None:
     item.refresh_from_db(from_queryset=Item.objects.select_for_update(no_key=True))
     item.task = task
     queue.admit(member, item)
+    if item.state == Item.State.ASIDE:
+        raise Conflict(_("This item is no part of the corpus."))
     if item.pending:
         consensus.settle(task, [item.pk])
         item.refresh_from_db(fields=["state"])
@@ -61,7 +62,7 @@ def decide(
         if not changed and not item.review:
             return
         check_version(item, version)
-        signed = {"decided_by": member, "guideline_version": versions.current(member.project).version}
+        signed = {"decided_by": member, "guideline_version": member.project.guideline_version}
         item.gold.filter(LIVE, layer__in=changed).update(current=False, kept=False)
         made = []
         for layer in changed:
@@ -77,6 +78,7 @@ def decide(
             state=Item.State.GOLD, closed=True, free=0, review=False, reopened=False, deferred=False,
             version=F("version") + 1,
         )  # fmt: skip
+        Key.objects.filter(item=item, from_gold=True).update(answer=answer)
         item.disputes.all().delete()
         item.assignments.filter(recalled=True).update(recalled=False)
         Hold.objects.filter(item=item).delete()

@@ -5,10 +5,10 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 
 from hakam_corpus import concordance
-from hakam_projects.adjudication import provenance
+from hakam_corpus.comparison import changes
 from hakam_projects.adjudication.models import Decision, Gold
 from hakam_projects.annotation import answers, blindness, items
-from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.annotation.models import Assignment, Item, Key
 from hakam_projects.projects.models import Member
 
 PAGE = 20
@@ -20,9 +20,13 @@ def page(member: Member, before: int | None = None) -> dict[str, Any]:
     ruled = Gold.objects.filter(item=OuterRef("item"), current=True).exclude(
         how__in=[Gold.How.UNANIMOUS, Gold.How.SINGLE]
     )
-    settled = member.assignments.filter(
-        Exists(ruled), purpose=Assignment.Purpose.MAIN, state=Assignment.State.SUBMITTED, recalled=False
-    ).filter(item__state=Item.State.GOLD, item__pending=False, item__review=False)
+    settled = (
+        member.assignments.filter(
+            Exists(ruled), purpose=Assignment.Purpose.MAIN, state=Assignment.State.SUBMITTED, recalled=False
+        )
+        .filter(item__state=Item.State.GOLD, item__pending=False, item__review=False)
+        .exclude(item__key__use=Key.Use.TEST)
+    )
     read = list(settled.filter(pk__lt=before or 2**62).select_related("item").order_by("-id")[:MOST_READ])
     given, schemes = answers.latest(read), {layer.pk: layer.scheme() for layer in member.project.layers.all()}
     differing: dict[int, list[Gold]] = {}
@@ -43,7 +47,7 @@ def page(member: Member, before: int | None = None) -> dict[str, Any]:
         for gold in differing[each.item_id]:
             scheme = schemes[gold.layer_id]
             own = [row[2:] for row in decided if row[:2] == (gold.item_id, gold.layer_id)]
-            for change in provenance.changes(given[each.pk][scheme.name], gold.value, text, scheme):
+            for change in changes(given[each.pk][scheme.name], gold.value, text, scheme):
                 why = [reason for extent, reason in own if _meet(extent, change["extent"])] or [gold.reason]
                 line = concordance.line(text.text, change["extent"])._asdict()
                 said = {"layer": scheme.name, "yours": change["from"], "gold": change["to"], "how": gold.how}

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any
 
-from hakam_corpus.comparison import compare, differences, marks, wording
+from hakam_corpus.comparison import changes, compare, marks, wording
 from hakam_corpus.document import Passage
 from hakam_corpus.formats.table import inert
 from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication import evidence, queue
 from hakam_projects.adjudication.models import Decision, Gold
 from hakam_projects.annotation import answers, blindness, items
-from hakam_projects.annotation.models import Item
+from hakam_projects.annotation.models import Item, Key
 from hakam_projects.database import pack
 from hakam_projects.projects.models import Member, Project
 
@@ -52,6 +52,7 @@ def history(member: Member, item: Item) -> dict[str, Any]:
         "item": items.describe(item.pk, text),
         "state": item.state,
         "version": item.version,
+        "use": Key.objects.filter(item=item).values_list("use", flat=True).first(),
         "answers": [dict(zip(("by", *columns[1:]), row, strict=True)) for row in given.values_list(*columns) if named],
         "layers": layers,
         "referrals": [dict(zip(("action", "by", "comment", "created_at"), row, strict=True)) for row in referrals],
@@ -77,15 +78,6 @@ def _points(values: list[Any], voters: list[str | None], text: Passage, scheme: 
             if option.voters
         ]
         yield {"extent": extent, "words": _words(extent, text), "sides": sides}
-
-
-def changes(before: Any, after: Any, text: Passage, scheme: Scheme) -> list[dict[str, Any]]:
-    found = []
-    for point, *sides in differences(before, after, scheme)[:MOST_LISTED]:
-        extent = point.extent(text, scheme)
-        was, now = (wording(claims, extent, text, scheme) for claims in sides)
-        found.append({"extent": extent, "words": _words(extent, text), "from": was, "to": now})
-    return found
 
 
 def _gold(gold: Gold, earlier: Gold | None, text: Passage, scheme: Scheme) -> dict[str, Any]:

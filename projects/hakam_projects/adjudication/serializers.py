@@ -153,6 +153,7 @@ class HistorySerializer(serializers.Serializer):
     item = ItemSerializer()
     state = serializers.ChoiceField(Item.State.choices)
     version = serializers.IntegerField()
+    use = serializers.CharField(allow_null=True, help_text="practice, test, check or example, if it serves as one.")
     answers = _records("Who answered, when, and under which guidelines.")
     layers = _records("For each: the gold's marks, the points where answers differ, decisions, and every gold so far.")
     referrals = _records("Each time that it was deferred, sent back or reopened.")

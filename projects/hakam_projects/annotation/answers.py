@@ -9,11 +9,13 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from hakam_corpus import rules
+from hakam_corpus.comparison import changes, score
 from hakam_corpus.document import Passage
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import Scheme
-from hakam_projects.annotation import assistance, items, leases
-from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item
+from hakam_projects.annotation import assistance, blindness, items, leases, standings
+from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item, Key
 from hakam_projects.database import pack, query, timestamp
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.refusals import Conflict
@@ -56,13 +58,18 @@ def _stale() -> Conflict:
     return Conflict(_("This item has been saved from somewhere else since you opened it."))
 
 
-def current() -> QuerySet[Annotation]:
-    """The latest revision of each submitted answer."""
+def submitted() -> QuerySet[Annotation]:
+    """The latest revision of each submitted answer, whatever its purpose."""
     return Annotation.objects.filter(revision=F("assignment__revision"), assignment__state=Assignment.State.SUBMITTED)
 
 
+def current() -> QuerySet[Annotation]:
+    """Those that make gold."""
+    return submitted().filter(assignment__purpose=Assignment.Purpose.MAIN)
+
+
 def latest(assignments: Sequence[Assignment]) -> dict[int, Answer]:
-    return dict(current().filter(assignment__in=assignments).values_list("assignment", "answer"))
+    return dict(submitted().filter(assignment__in=assignments).values_list("assignment", "answer"))
 
 
 def _check_edition(work: Work, edition: int | None) -> None:
@@ -102,17 +109,22 @@ def save_draft(
 def submit(work: Work, revision: int, answer: Answer, edition: int | None = None) -> int:
     """Commit the answer as the next revision, and return that. A repeat of the same request saves nothing."""
     assignment, text, schemes = work
+    member, task, purpose = assignment.member, assignment.item.task, assignment.purpose
     _check_edition(work, edition)
     answer = check(answer, schemes, lambda scheme, value: scheme.kind.finish(value, text, scheme))
     accepted = assignment.suggestion and assistance.accepted(answer, assignment.suggestion, schemes)
     values = {"id": assignment.pk, "item": assignment.item_id, "revision": revision, "answer": pack(answer)}
-    values |= {"new": revision + 1, "project": assignment.member.project_id, "now": timestamp(timezone.now())}
+    values |= {"new": revision + 1, "now": timestamp(timezone.now()), "guidelines": member.acknowledged or 0}
     values |= {"accepted": pack(accepted), "source": "assisted" if assignment.suggestion else "typed"}
+    values |= {"flagged": _screened(answer, work), "score": None, "shown": purpose == Assignment.Purpose.PRACTICE}
+    if purpose in Key.Use.values and (key := Key.objects.filter(item=assignment.item_id).first()):
+        values["score"] = score(answer, key.answer, schemes)
+    touch = "pending = true, version = version + 1" if purpose == Assignment.Purpose.MAIN else "indexed = 0"
     with transaction.atomic():
-        query("UPDATE annotation_item SET pending = true, version = version + 1 WHERE id = %(item)s", values)
+        query(f"UPDATE annotation_item SET {touch} WHERE id = %(item)s", values)
         advance = """UPDATE annotation_assignment
                      SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = '',
-                         recalled = false
+                         recalled = false, flagged = %(flagged)s, score = %(score)s, final = %(shown)s
                      WHERE id = %(id)s AND revision = %(revision)s AND state IN ('held', 'submitted') AND NOT final
                      RETURNING id"""
         if not query(advance, values):
@@ -128,25 +140,58 @@ def submit(work: Work, revision: int, answer: Answer, edition: int | None = None
         query(
             """INSERT INTO annotation_annotation
                    (assignment_id, revision, answer, accepted, carried, source, created_at, guideline_version)
-               SELECT %(id)s, %(new)s, %(answer)s, %(accepted)s, 'null', %(source)s, %(now)s,
-                      coalesce(max(version), 0)
-               FROM guidelines_guideline WHERE project_id = %(project)s""",
+               VALUES (%(id)s, %(new)s, %(answer)s, %(accepted)s, 'null', %(source)s, %(now)s, %(guidelines)s)""",
             values,
         )
-    enqueue("refresh", assignment.member.project_id, REFRESH_DELAY)
+    # A revision only changes the score. Otherwise a warning that lifts would tell which answer is right.
+    if purpose == Assignment.Purpose.CHECK and not revision:
+        standings.judge(member, task)
+    enqueue("refresh", member.project_id, REFRESH_DELAY)
     return revision + 1
 
 
+def _screened(answer: Answer, work: Work) -> str:
+    """The flagging rules that the answer breaks. One that blocks refuses it."""
+    found = list(rules.breaches(answer, work.text, work.schemes, work.assignment.item.task.screens()))
+    if blocked := {f"answer.{each.rule.layer}": str(each) for each in reversed(found) if each.rule.blocking}:
+        raise ValidationError(blocked)
+    return "\n".join(map(str, found[:10]))
+
+
+def lesson(work: Work) -> dict[str, Any] | None:
+    """After a practice item: the right answer, where theirs differs, and why."""
+    assignment, text, schemes = work
+    if assignment.purpose != Assignment.Purpose.PRACTICE or not (
+        key := Key.objects.filter(item=assignment.item_id).first()
+    ):
+        return None
+    blindness.saw_gold(assignment.member, [assignment.item_id])
+    answer = latest([assignment])[assignment.pk]
+    differences = [
+        {"layer": scheme.name, "words": each["words"], "yours": each["from"], "right": each["to"]}
+        for scheme in schemes
+        if scheme.name in key.answer
+        for each in changes(answer[scheme.name], key.answer[scheme.name], text, scheme)
+    ]
+    return {"answer": key.answer, "differences": differences, "explanation": key.explanation}
+
+
 def _take_seat_again(assignment: Assignment) -> None:
-    if Exposure.objects.filter(item=assignment.item_id, member=assignment.member_id).exists():
+    if (
+        assignment.purpose in Assignment.WORK
+        and Exposure.objects.filter(item=assignment.item_id, member=assignment.member_id).exists()
+    ):
         raise Conflict(_("You have seen other answers to this item, so you can no longer answer it."))
-    if not Item.objects.filter(pk=assignment.item_id, free__gt=0).update(free=F("free") - 1):
+    free = Item.objects.filter(pk=assignment.item_id, free__gt=0)
+    if assignment.purpose == Assignment.Purpose.MAIN and not free.update(free=F("free") - 1):
         raise Conflict(_("This item was given to someone else while you were away, and needs no more answers."))
     Assignment.objects.filter(pk=assignment.pk).update(state=Assignment.State.HELD)
 
 
 def skip(assignment: Assignment, reason: str) -> None:
     """Hand the item to someone else. The leads see the reason."""
+    if assignment.purpose in (Assignment.Purpose.PRACTICE, Assignment.Purpose.TEST):
+        raise ValidationError({"reason": _("Items of the training cannot be skipped.")})
     with transaction.atomic():
         item = Item.objects.filter(pk__in=items.lock([assignment.item_id]))
         unanswered = Assignment.objects.filter(pk=assignment.pk).exclude(state=Assignment.State.SUBMITTED)

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -13,6 +14,7 @@ from hakam_projects.annotation import answers, assistance, items, leases
 from hakam_projects.annotation import serializers as shapes
 from hakam_projects.annotation.leases import Lease
 from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.annotation.standings import Stopped
 from hakam_projects.database import fetch
 from hakam_projects.projects.access import enter
 from hakam_projects.projects.api import checked
@@ -20,12 +22,13 @@ from hakam_projects.projects.models import Layer, Member, Project, Role, Task
 
 TAGS = ["annotation"]
 STALE = OpenApiResponse(description="The assignment has a newer revision, or its seat has gone to someone else.")
+STOPPED = OpenApiResponse(description="`detail` says why, and `code` is paused, failed or guidelines.")
 NOTHING_FREE = OpenApiResponse(
-    description="Nothing is free. The header Hakam-Held counts items that others hold for now."
+    description="Nothing is free. Hakam-Held counts items that others hold for now; Hakam-Pilot is the open round."
 )
 
 
-def _own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, Task]]:
+def own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, Task]]:
     """The caller's own assignment, and their tasks with its one first. Anyone else's does not exist for them."""
     rows = fetch(
         """annotation_assignment a JOIN annotation_item i ON i.id = a.item_id
@@ -46,6 +49,7 @@ def _own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, 
     found.member, tasks = member, leases.open_tasks(member)
     if found.item.task_id not in tasks:
         raise PermissionDenied(_("This task is not open to you."))
+    found.item.task = tasks[found.item.task_id]
     work = answers.Work(found, items.passage(found.item), [row[3].scheme() for row in rows])
     return work, {found.item.task_id: tasks[found.item.task_id]} | tasks
 
@@ -74,7 +78,9 @@ def _body(member: Member, lease: Lease, text: Passage, state: str, submitted: an
         "draft": answer != submitted,
         "comment": "",
         "final": False,
-        "item": items.describe(lease.item_id, text),
+        "stage": "main" if lease.purpose in Assignment.WORK else lease.purpose,
+        "notice": lease.notice,
+        "item": items.describe(lease.item_id, text) | items.disguise(lease.task, lease.item_id),
         "context": assistance.context(member, lease.task, lease.item_id, text),
         "suggestion": assistance.suggest(member, lease.task, lease.id, lease.item_id, text) if unanswered else {},
     }
@@ -87,6 +93,13 @@ def _next(member: Member, tasks: dict[int, Task], given: dict[str, Any]) -> dict
     return _body(member, lease, items.passages([lease.text])[0], Assignment.State.HELD.value, {}) if lease else None
 
 
+def _next_if_free(member: Member, tasks: dict[int, Task], given: dict[str, Any]) -> dict[str, Any] | None:
+    """A save has succeeded even if the person must now stop. Asking for the next item tells them why."""
+    with suppress(Stopped):
+        return _next(member, tasks, given)
+    return None
+
+
 def _described(member: Member, assignments: list[Assignment], tasks: dict[int, Task]) -> list[dict[str, Any]]:
     found = [
         Lease(
@@ -96,6 +109,7 @@ def _described(member: Member, assignments: list[Assignment], tasks: dict[int, T
             (each.item.sentence_id, each.item.document_id),
             each.revision,
             each.draft,
+            each.purpose,
         )
         for each in assignments
     ]
@@ -110,7 +124,7 @@ def _described(member: Member, assignments: list[Assignment], tasks: dict[int, T
 @extend_schema(
     summary="Get the item that you hold, or a new one",
     request=shapes.NextSerializer,
-    responses={200: shapes.AssignmentSerializer, 204: NOTHING_FREE},
+    responses={200: shapes.AssignmentSerializer, 204: NOTHING_FREE, 403: STOPPED},
     tags=TAGS,
 )
 @api_view(["POST"])
@@ -118,9 +132,16 @@ def next_assignment(request: Request, slug: str) -> Response:
     member = enter(request.user, slug, Role.ANNOTATOR)
     given = checked(shapes.NextSerializer, request.data)
     tasks = _tasks(member, given.get("task"))
-    if found := _next(member, tasks, given):
-        return Response(found)
-    return Response(status=204, headers={"Hakam-Held": str(leases.held_by_others(member, tasks))})
+    try:
+        if found := _next(member, tasks, given):
+            return Response(found)
+    except Stopped as refusal:
+        return Response({"detail": str(refusal), "code": refusal.code}, status=403)
+    headers = {
+        "Hakam-Held": leases.held_by_others(member, tasks),
+        "Hakam-Pilot": max([0, *(t.pilot for t in tasks.values())]),
+    }
+    return Response(status=204, headers={name: str(value) for name, value in headers.items()})
 
 
 @extend_schema(
@@ -145,7 +166,7 @@ def earlier(request: Request, slug: str) -> Response:
 @extend_schema(summary="Read one of your assignments", responses=shapes.AssignmentSerializer, tags=TAGS)
 @api_view(["GET"])
 def assignment(request: Request, assignment_id: int) -> Response:
-    work, tasks = _own(request, assignment_id)
+    work, tasks = own(request, assignment_id)
     return Response(_described(work.assignment.member, [work.assignment], tasks)[0])
 
 
@@ -154,7 +175,7 @@ def assignment(request: Request, assignment_id: int) -> Response:
 )
 @api_view(["PUT"])
 def draft(request: Request, assignment_id: int) -> Response:
-    work, _open = _own(request, assignment_id)
+    work, _open = own(request, assignment_id)
     answers.save_draft(work, **checked(shapes.DraftSerializer, request.data))
     return Response(status=204)
 
@@ -167,10 +188,16 @@ def draft(request: Request, assignment_id: int) -> Response:
 )
 @api_view(["POST"])
 def submit(request: Request, assignment_id: int) -> Response:
-    work, tasks = _own(request, assignment_id)
+    work, tasks = own(request, assignment_id)
     given = checked(shapes.SubmissionSerializer, request.data)
     revision = answers.submit(work, given["revision"], given["answer"], given.get("edition"))
-    return Response({"revision": revision, "next": _next(work.assignment.member, tasks, given)})
+    return Response(
+        {
+            "revision": revision,
+            "lesson": answers.lesson(work),
+            "next": _next_if_free(work.assignment.member, tasks, given),
+        }
+    )
 
 
 @extend_schema(
@@ -181,7 +208,7 @@ def submit(request: Request, assignment_id: int) -> Response:
 )
 @api_view(["POST"])
 def skip(request: Request, assignment_id: int) -> Response:
-    work, tasks = _own(request, assignment_id)
+    work, tasks = own(request, assignment_id)
     given = checked(shapes.SkipSerializer, request.data)
     answers.skip(work.assignment, given["reason"])
-    return Response({"revision": work.assignment.revision, "next": _next(work.assignment.member, tasks, given)})
+    return Response({"revision": work.assignment.revision, "next": _next_if_free(work.assignment.member, tasks, given)})

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 
-from hakam_projects.annotation.models import Assignment, Exposure
+from hakam_projects.annotation.models import Assignment, Exposure, Key, Round
 from hakam_projects.projects.models import Member, Task
 
 
@@ -19,15 +19,17 @@ class Revision(NamedTuple):
 
 
 def visible(member: Member, item: str) -> Q:
-    """Rows whose item, under that field name, this person cannot answer blind, now or later."""
+    """Rows whose item, under that field name, this person cannot be asked to answer blind, now or later."""
     if not member.annotator:
         return Q()
     seen = Exposure.objects.filter(member=member, item=OuterRef(item))
-    own = member.assignments.filter(item=OuterRef(item))
-    changeable = own.filter(final=False)
+    changeable = member.assignments.filter(item=OuterRef(item), final=False).exclude(purpose=Assignment.Purpose.PILOT)
     if member.may_adjudicate and member.project.self_adjudication:
         changeable = changeable.exclude(Exists(Exposure.objects.filter(member=member, item=OuterRef("item"))))
-    return Q(~Exists(changeable)) & (Q(**{f"{item}__free": 0}) | Q(Exists(seen)))
+    secret = Key.objects.filter(item=OuterRef(item), use__in=[Key.Use.CHECK, Key.Use.TEST])
+    piloted = Round.objects.filter(items=OuterRef(item), number=F("task__pilot"))
+    unneeded = Q(~Exists(secret), ~Exists(piloted), **{f"{item}__free": 0})
+    return Q(~Exists(changeable)) & (unneeded | Q(Exists(seen)))
 
 
 def saw_items(member: Member, item_ids: Iterable[int]) -> None:
@@ -37,7 +39,9 @@ def saw_items(member: Member, item_ids: Iterable[int]) -> None:
 def saw_gold(member: Member, item_ids: Sequence[int]) -> None:
     """An annotator is shown the gold only of what they cannot answer any more, so their answers become final."""
     saw_items(member, item_ids)
-    member.assignments.filter(item__in=item_ids, state=Assignment.State.SUBMITTED).update(final=True, draft=None)
+    member.assignments.filter(item__in=item_ids, recalled=False).exclude(state=Assignment.State.HELD).update(
+        final=True, draft=None
+    )
 
 
 def saw_download(member: Member, made_at: datetime, work_of: Member | None) -> None:

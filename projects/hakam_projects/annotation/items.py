@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
+from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
+from django.utils.crypto import salted_hmac
 
 from hakam_corpus.document import Boundary, Passage
+from hakam_projects.annotation import sharing
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import query, refresh_statistics
 from hakam_projects.projects import corpus
@@ -47,6 +49,11 @@ def describe(item_id: int, text: Passage) -> dict[str, Any]:
     }
 
 
+def disguise(task: Task, item_id: int) -> dict[str, Any]:
+    """What replaces an item's id and name for annotators, where those would tell a hidden check from the rest."""
+    return {"id": int(salted_hmac("items", str(item_id)).hexdigest()[:12], 16), "name": ""} if task.check_rate else {}
+
+
 def lock(ids: Iterable[int]) -> list[int]:
     """Whoever changes an item's assignments or gold locks the item first."""
     return list(
@@ -56,7 +63,9 @@ def lock(ids: Iterable[int]) -> list[int]:
 
 def reseat(locked: QuerySet[Item], **changes: Any) -> None:
     """Recount free seats. An earlier statement must hold the items' locks, or this one could miss a new lease."""
-    seated = Assignment.objects.filter(item=OuterRef("pk"), state__in=Assignment.SEATED).values("item")
+    seated = Assignment.objects.filter(
+        item=OuterRef("pk"), purpose=Assignment.Purpose.MAIN, state__in=Assignment.SEATED
+    ).values("item")
     taken = Coalesce(Subquery(seated.annotate(count=Count("id")).values("count")), 0)
     locked.update(free=Case(When(closed=True, then=0), default=Greatest(F("overlap") - taken, 0)), **changes)
 
@@ -68,6 +77,18 @@ def unclose(locked: Sequence[int]) -> None:
     reseat(reopened, returned=True)
 
 
+def put_aside(items: QuerySet[Item]) -> None:
+    """Take items out of the work, once their sentences are marked as aside. Their answers and gold stay stored."""
+    items.update(state=Item.State.ASIDE, closed=True, free=0, pending=Q(version__gt=0))
+
+
+def share_out(task: Task, items: QuerySet[Item]) -> None:
+    """Give the items the overlap and the audits that the task asks for."""
+    changed, wanted = sharing.drawn(task, items)
+    if changed.update(**wanted, free=0, pending=Q(version__gt=0)):
+        reseat(items, returned=False)
+
+
 def sync(task: Task) -> None:
     """Give a new task its items, and changed settings to the items that no person has decided."""
     if task.synced:
@@ -75,13 +96,13 @@ def sync(task: Task) -> None:
     with transaction.atomic():
         corpus.lock(task.project)
         task.refresh_from_db()
-        task.bookmarks.update(position=0)
-        changed = task.items.filter(closed=False)
-        if changed.exclude(overlap=task.overlap).update(overlap=task.overlap, free=0, pending=True):
-            reseat(changed, returned=False)
-        changed.filter(version__gt=0, pending=False).update(pending=True)
+        task.standings.update(position=0, left_from=None)
         if not task.items.exists():
             _fill(task)
+            put_aside(task.items.filter(position__in=task.project.sentences.exclude(aside="").values("position")))
+        undecided = task.items.filter(closed=False)
+        share_out(task, undecided)
+        undecided.filter(version__gt=0, pending=False).update(pending=True)
         Task.objects.filter(pk=task.pk).update(synced=True)
     task.synced = True
     refresh_statistics(Item)

@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
-from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from hakam_projects.annotation import items
+from hakam_projects.annotation import claims, items, standings
 from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.annotation.standings import Gate, Stopped
 from hakam_projects.database import fetch, query, timestamp
 from hakam_projects.projects.models import Member, Project, Task
 
 LEASE = timedelta(minutes=30)
 
-_MOVE_BOOKMARK = (
-    "UPDATE annotation_bookmark SET position = %(position)s WHERE id = %(bookmark)s AND position < %(position)s"
-)
+Purpose = Assignment.Purpose
 
 
 @dataclass
@@ -29,7 +29,20 @@ class Lease:
     text: items.Text
     revision: int
     draft: Any
+    purpose: str
     recalled: bool = False
+    notice: str = ""
+
+
+class _Standing(NamedTuple):
+    id: int
+    position: int
+    taken: int
+    left_from: int | None
+    quota: int | None
+    gate: str
+    attempt: int
+    warned: bool
 
 
 def open_tasks(member: Member) -> dict[int, Task]:
@@ -52,99 +65,122 @@ def next_lease(member: Member, tasks: dict[int, Task], after: int | None = None)
 
     So a person holds at most two items of a task: the one on screen, and one that the browser can show at once.
     """
-    for task_id, task in tasks.items():
-        found = _held_or_new(member, task_id, after)
+    if member.acknowledged is None:  # a newcomer has no earlier version to compare with
+        member.acknowledged = member.project.guideline_version
+        member.save(update_fields=["acknowledged"])
+    if member.behind:
+        raise Stopped("guidelines", _("The guidelines have changed. Read what is new before you go on."))
+    stopped = []
+    for task in tasks.values():
+        found = _held_or_new(member, task, after)
         if found is None and release_expired(member.project):
-            found = _held_or_new(member, task_id, after)
-        if found:
-            key, item_id, sentence, document, revision, draft, recalled = found
-            return Lease(key, task, item_id, (sentence, document), revision, msgspec.json.decode(draft), bool(recalled))
+            found = _held_or_new(member, task, after)
+        if isinstance(found, Lease):
+            return found
+        stopped += [found] if found else []
+    if stopped:
+        raise stopped[0]
     return None
 
 
 @transaction.atomic
-def _held_or_new(member: Member, task_id: int, after: int | None) -> tuple[Any, ...] | None:
-    values = {"task": task_id, "member": member.pk, "expires": timestamp(timezone.now() + LEASE)}
-    # This also locks the bookmark, so that two tabs of one person take turns.
-    [(values["bookmark"], values["passed"])] = query(
-        """INSERT INTO annotation_bookmark (task_id, member_id, position) VALUES (%(task)s, %(member)s, 0)
-           ON CONFLICT (task_id, member_id) DO UPDATE SET position = annotation_bookmark.position
-           RETURNING id, position""",
+def _held_or_new(member: Member, task: Task, after: int | None) -> Lease | Stopped | None:
+    values: dict[str, Any] = {"task": task.pk, "member": member.pk, "expires": timestamp(timezone.now() + LEASE)}
+    # This also locks the row, so that two tabs of one person take turns.
+    [row] = query(
+        f"""INSERT INTO annotation_standing (task_id, member_id, position) VALUES (%(task)s, %(member)s, 0)
+            ON CONFLICT (task_id, member_id) DO UPDATE SET position = annotation_standing.position
+            RETURNING {", ".join(_Standing._fields)}""",
         values,
     )
-    own = """SELECT a.id AS assignment, i.id, i.sentence_id, i.document_id, a.revision, a.draft, a.recalled
+    standing = _Standing(*row)
+    if standing.gate in (Gate.FAILED, Gate.PAUSED):
+        return standings.refusal(standing.gate)
+    training = standing.gate == Gate.TRAINING or (standing.gate == Gate.NEW and task.training)
+    if training:
+        purposes, values["round"] = (Purpose.PRACTICE, Purpose.TEST), standing.attempt
+    else:
+        purposes, values["round"] = (Purpose.PILOT,) * 2 if task.pilot else (Purpose.MAIN, Purpose.CHECK), task.pilot
+    values |= {"standing": standing.id, "passed": standing.position, "purpose": purposes[0].value}
+    held = _held(values | {"other": purposes[1].value})
+    if found := next((row for row in held if row[0] != after), None):
+        renew(member.pk)
+    elif training:
+        found = claims.training(values)
+        if not found and not held:
+            return _graduated(member, task, after)
+    elif task.pilot:
+        found = claims.pilot(values)
+    elif _within_quota(member, task, standing):
+        found = claims.check(task, values, standing.taken) or claims.main(
+            task, values, standing.taken, standing.left_from
+        )
+    if not found:
+        return None
+    key, item_id, sentence, document, revision, draft, purpose, recalled = found
+    notice = _("Several of your recent answers were wrong. Please reread the guidelines.") if standing.warned else ""
+    text, draft = (sentence, document), msgspec.json.decode(draft)
+    return Lease(key, task, item_id, text, revision, draft, purpose, bool(recalled), notice)
+
+
+def _held(values: dict[str, Any]) -> list[tuple[Any, ...]]:
+    """What was sent back comes first."""
+    own = """SELECT a.id AS assignment, i.id, i.sentence_id, i.document_id, a.revision, a.draft, a.purpose, a.recalled
              FROM annotation_assignment a JOIN annotation_item i ON i.id = a.item_id
-             WHERE a.member_id = %(member)s AND i.task_id + 0 = %(task)s"""
-    held = query(
+             WHERE a.member_id = %(member)s AND i.task_id + 0 = %(task)s
+               AND a.purpose IN (%(purpose)s, %(other)s) AND a.round = %(round)s"""
+    return query(
         f"""SELECT * FROM ({own} AND a.recalled ORDER BY a.id LIMIT 2) AS recalled
             UNION ALL SELECT * FROM ({own} AND a.state = 'held' ORDER BY a.id LIMIT 50) AS held""",
         values,
     )
-    if waiting := [row for row in held if row[0] != after]:
-        renew(member.pk)
-        return waiting[0]
-    if found := _claim(values):
-        return found
-    # The end is read before a second look, so that the bookmark cannot pass what an import commits meanwhile.
-    [(values["position"],)] = query(
-        "SELECT coalesce(max(position), 0) FROM annotation_item WHERE task_id = %(task)s", values
-    )
-    if values["position"] > values["passed"] and not (found := _claim(values)):
-        query(_MOVE_BOOKMARK, values)
+
+
+def _graduated(member: Member, task: Task, after: int | None) -> Lease | Stopped | None:
+    result = standings.graduate(member, task)
+    found = _held_or_new(member, task, after)
+    if isinstance(found, Lease):
+        passed = _("You passed the test with %(score)d%%.") % {"score": round(100 * (result or 0))}
+        found.notice = _("Your training is complete.") if result is None else passed
     return found
 
 
-def _claim(values: dict[str, Any]) -> tuple[Any, ...] | None:
-    # Waiting for a locked row, rather than skipping it, keeps the bookmark from passing an item with a seat left.
-    # "+ 0" and "OFFSET 0" leave the planner only the lookup by item, whatever its statistics say about the person.
-    first_free = f"""SELECT id FROM annotation_item i WHERE task_id = %(task)s AND free > 0 AND {{}}
-        AND NOT EXISTS (SELECT 1 FROM annotation_assignment
-                        WHERE item_id = i.id AND member_id + 0 = %(member)s AND state <> 'lapsed' LIMIT 1 OFFSET 0)
-        AND NOT EXISTS (SELECT 1 FROM annotation_exposure
-                        WHERE item_id = i.id AND member_id + 0 = %(member)s LIMIT 1 OFFSET 0)
-        ORDER BY position LIMIT 1 {"FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""}"""
-    taken = query(
-        f"""UPDATE annotation_item SET free = free - 1
-            WHERE id = coalesce(({first_free.format("returned AND position <= %(passed)s")}),
-                                ({first_free.format("position > %(passed)s")}))
-            RETURNING id, position, sentence_id, document_id""",
-        values,
-    )
-    if not taken:
-        return None
-    values["item"], values["position"], sentence, document = taken[0]
-    [(key, revision, draft)] = query(
-        """INSERT INTO annotation_assignment
-               (item_id, member_id, purpose, round, state, expires_at, revision, draft, suggestion, skip_reason)
-           VALUES (%(item)s, %(member)s, 'main', 0, 'held', %(expires)s, 0, 'null', 'null', '')
-           ON CONFLICT (item_id, member_id, purpose, round) DO UPDATE SET state = 'held', expires_at = %(expires)s
-           WHERE annotation_assignment.state = 'lapsed' RETURNING id, revision, draft""",
-        values,
-    )
-    query(_MOVE_BOOKMARK, values)
-    return key, values["item"], sentence, document, revision, draft, False
+def _within_quota(member: Member, task: Task, standing: _Standing) -> bool:
+    """`taken` includes what was skipped or lapsed, so the count is needed only near the end."""
+    quota = task.quota if standing.quota is None else standing.quota
+    if quota is None or standing.taken < quota:
+        return True
+    own = member.assignments.filter(purpose__in=[Purpose.MAIN, Purpose.CHECK], state__in=Assignment.SEATED)
+    return own.filter(item__task=task).count() < quota
 
 
-def _held(project: Project) -> QuerySet[Assignment]:
+def _leased(project: Project) -> QuerySet[Assignment]:
     return Assignment.objects.filter(member__project=project, state=Assignment.State.HELD)
 
 
 def release_expired(project: Project) -> int:
-    """Free the seats of leases that have ended. Their drafts stay, for if the person comes back in time."""
-    expired = _held(project).filter(expires_at__lte=timezone.now())
+    """Free the seats of leases that have ended, or whose holders have left. Their drafts stay."""
+    expired = _leased(project).filter(Q(expires_at__lte=timezone.now()) | Q(member__annotator=False))
     if not (item_ids := list(expired.values_list("item", flat=True))):
         return 0
     with transaction.atomic():
         locked = items.lock(item_ids)
-        lapsed = Assignment.objects.filter(item__in=locked, state=Assignment.State.HELD, expires_at__lte=timezone.now())
-        released = lapsed.update(state=Assignment.State.LAPSED)
+        released = expired.filter(item__in=locked).update(state=Assignment.State.LAPSED)
         items.reseat(Item.objects.filter(pk__in=locked), returned=True)
     return released
 
 
+def release_all(task: Task) -> None:
+    """For when the task changes phase."""
+    _leased(task.project).filter(item__task=task).update(expires_at=timezone.now())
+    release_expired(task.project)
+
+
 def held_by_others(member: Member, tasks: dict[int, Task]) -> int:
     """How many items could still come to this person, if those who hold them let their leases end."""
-    mine = Assignment.objects.filter(member=member).exclude(state=Assignment.State.LAPSED)
-    held = _held(member.project).filter(item__task__in=tasks, item__closed=False).values_list("item", flat=True)
-    candidates = set(held)
+    mine = (
+        Assignment.objects.filter(member=member).exclude(state=Assignment.State.LAPSED).exclude(purpose=Purpose.PILOT)
+    )
+    held = _leased(member.project).filter(item__task__in=tasks, item__closed=False, purpose=Purpose.MAIN)
+    candidates = set(held.values_list("item", flat=True))
     return len(candidates - set(mine.filter(item__in=candidates).values_list("item", flat=True)))

@@ -1,6 +1,9 @@
+import secrets
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from hakam_projects.database import PackedField
 from hakam_projects.projects.models import Document, Layer, Member, Sentence, Task
@@ -13,6 +16,7 @@ class Item(models.Model):
         OPEN = "open"
         DISPUTED = "disputed"
         GOLD = "gold"
+        ASIDE = "aside"  # no part of the corpus
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="items", db_index=False)
     position = models.PositiveBigIntegerField()  # that of its first sentence
@@ -25,6 +29,8 @@ class Item(models.Model):
     pending = models.BooleanField(default=False)  # consensus has not seen its latest answers
     review = models.BooleanField(default=False)  # mending may have changed what its answers mean
     reopened = models.BooleanField(default=False, db_default=False)  # it needs a decision, even if its answers agree
+    audit = models.BooleanField(default=False, db_default=False)  # its only answer goes to an adjudicator
+    sealed = models.BooleanField(default=False, db_default=False)  # in a test set that only leads may see
     deferred = models.BooleanField(default=False, db_default=False)  # an adjudicator has put it off
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     version = models.PositiveIntegerField(default=0)  # counts changes to its answers and decisions
@@ -48,15 +54,88 @@ class Item(models.Model):
         ]
 
 
-class Bookmark(models.Model):
-    """How far a person has got in a task, so that finding their next item never rereads what they have passed."""
+class Standing(models.Model):
+    """A person's place in a task: how far they have got, and whether they may go on."""
 
-    task = models.ForeignKey(Task, models.CASCADE, related_name="bookmarks", db_index=False)
-    member = models.ForeignKey(Member, models.CASCADE, related_name="bookmarks")
-    position = models.PositiveBigIntegerField(default=0)
+    class Gate(models.TextChoices):
+        NEW = "", _("Working")  # or about to train, where the task asks for that
+        TRAINING = "training", _("Training")
+        QUALIFIED = "qualified", _("Qualified")
+        FAILED = "failed", _("Failed the test")
+        PAUSED = "paused", _("Paused")
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="standings", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="standings")
+    position = models.PositiveBigIntegerField(default=0)  # a bookmark, so that no search rereads what they have passed
+    left_from = models.PositiveBigIntegerField(null=True)  # where they first left items to others
+    taken = models.PositiveIntegerField(default=0, db_default=0)  # main items and checks, whatever became of them
+    quota = models.PositiveIntegerField(null=True)  # in place of the task's
+    gate = models.CharField(max_length=10, choices=Gate, blank=True, default="", db_default="")
+    attempt = models.PositiveSmallIntegerField(default=0, db_default=0)  # the round of their training
+    warned = models.BooleanField(default=False, db_default=False)
+    checks_after = models.BigIntegerField(default=0, db_default=0)  # the assignment after which their checks count
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "member"], name="one_bookmark")]
+
+
+class Event(models.Model):
+    """A change in a person's standing."""
+
+    class Kind(models.TextChoices):
+        TRAINING = "training", _("Began retraining")
+        QUALIFIED = "qualified", _("Qualified")
+        FAILED = "failed", _("Failed the test")
+        WARNED = "warned", _("Warned")
+        RECOVERED = "recovered", _("Warning lifted")
+        PAUSED = "paused", _("Paused")
+        ADMITTED = "admitted", _("Let in by a lead")
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="events")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    figure = models.FloatField(null=True)  # the test's result, or their running accuracy
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+def _lot() -> int:
+    return secrets.randbelow(2**31)
+
+
+class Key(models.Model):
+    """The right answer to an item, for teaching or for checking people. It is never gold itself."""
+
+    class Use(models.TextChoices):
+        PRACTICE = "practice", _("Practice")
+        TEST = "test", _("Test")
+        CHECK = "check", _("Hidden check")
+        EXAMPLE = "example", _("Example in the guidelines")
+
+    item = models.OneToOneField(Item, models.CASCADE, related_name="key")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="keys", db_index=False)
+    use = models.CharField(max_length=10, choices=Use)
+    answer = PackedField()
+    explanation = models.TextField(blank=True)
+    from_gold = models.BooleanField(default=False)  # it is an item of the corpus, and follows its gold
+    lot = models.PositiveIntegerField(default=_lot)  # orders the pool at random
+
+    class Meta:
+        indexes = [models.Index(fields=["task", "use", "lot"], name="keys_by_use")]
+
+
+class Round(models.Model):
+    """A pilot: a sample that everyone annotates."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    seed = models.PositiveIntegerField()
+    threshold = models.FloatField()
+    guideline_version = models.PositiveIntegerField()
+    items = models.ManyToManyField(Item, related_name="rounds")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "number"], name="one_round")]
 
 
 class Assignment(models.Model):
@@ -69,7 +148,13 @@ class Assignment(models.Model):
         LAPSED = "lapsed"
 
     class Purpose(models.TextChoices):
-        MAIN = "main"
+        MAIN = "main"  # only these take seats, make gold and count in the project's agreement
+        PILOT = "pilot"
+        PRACTICE = "practice"
+        TEST = "test"
+        CHECK = "check"
+
+    WORK = (Purpose.MAIN, Purpose.CHECK)  # an annotator cannot tell them apart
 
     SEATED = (State.HELD, State.SUBMITTED)
 
@@ -86,12 +171,16 @@ class Assignment(models.Model):
     recalled = models.BooleanField(default=False, db_default=False)  # submitted, and sent back for another look
     comment = models.TextField(blank=True, default="", db_default="")  # why it was last sent back
     final = models.BooleanField(default=False, db_default=False)  # its author has been shown the right answer
+    score = models.FloatField(null=True)  # against the item's key
+    flagged = models.TextField(blank=True, default="", db_default="")  # the rules that its answer breaks
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "member", "purpose", "round"], name="one_assignment")]
         indexes = [
             models.Index(fields=["member", "id"], name="assignments_by_member"),
             models.Index(fields=["member", "id"], condition=Q(state="held"), name="held_assignments"),
+            models.Index(fields=["member", "id"], condition=Q(purpose="check"), name="check_assignments"),
+            models.Index(fields=["member", "id"], condition=~Q(flagged=""), name="flagged_assignments"),
             models.Index(fields=["member", "id"], condition=Q(recalled=True), name="recalled_assignments"),
             models.Index(fields=["member", "id"], condition=Q(state="skipped"), name="skipped_assignments"),
         ]
@@ -105,6 +194,8 @@ class Annotation(models.Model):
         ASSISTED = "assisted"
         IMPORTED = "imported"
         MENDED = "mended"
+
+    BY_HAND = (Source.TYPED.value, Source.ASSISTED.value)
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="annotations", db_index=False)
     revision = models.PositiveIntegerField()

@@ -42,6 +42,8 @@ class AssignmentSerializer(serializers.Serializer):
     draft = serializers.BooleanField(help_text="Whether the answer has changes that were not submitted.")
     comment = serializers.CharField(allow_blank=True, help_text="Why it has been sent back, if it has.")
     final = serializers.BooleanField(help_text="You have been shown the right answer, so yours cannot change.")
+    stage = serializers.CharField(help_text="practice, test, pilot or main.")
+    notice = serializers.CharField(allow_blank=True, help_text="Such as a warning, or the result of the test.")
     item = ItemSerializer()
     context = serializers.DictField(help_text="Other layers' gold, by name, as marks with a label and an extent.")  # type: ignore[assignment]
     suggestion = serializers.DictField(help_text="Values that may be accepted, by layer.")
@@ -80,4 +82,7 @@ class SkipSerializer(NextSerializer):
 
 class OutcomeSerializer(serializers.Serializer):
     revision = serializers.IntegerField()
+    lesson = serializers.DictField(
+        required=False, allow_null=True, help_text="After practice: the right answer, the differences and why."
+    )
     next = AssignmentSerializer(allow_null=True)

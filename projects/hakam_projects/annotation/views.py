@@ -17,7 +17,9 @@ def annotate(request: HttpRequest, member: Member, task_id: int) -> HttpResponse
     task = get_object_or_404(member.project.tasks.prefetch_related("layers"), pk=task_id)
     if task.pk not in leases.open_tasks(member):
         raise PermissionDenied(_("This task is not open to you."))
-    done = member.assignments.filter(state=Assignment.State.SUBMITTED, item__task=task).count()
+    done = member.assignments.filter(
+        state=Assignment.State.SUBMITTED, item__task=task, purpose__in=Assignment.WORK
+    ).count()
     return render(request, "annotation/annotate.html", editors.context(request, member, [task], done=done))
 
 
@@ -39,5 +41,7 @@ def own_work(request: HttpRequest, member: Member) -> HttpResponse:
 
 @page(Role.ADJUDICATOR)
 def skipped(request: HttpRequest, member: Member) -> HttpResponse:
-    skips = Assignment.objects.filter(member__project=member.project, state=Assignment.State.SKIPPED)
+    skips = Assignment.objects.filter(
+        member__project=member.project, purpose=Assignment.Purpose.MAIN, state=Assignment.State.SKIPPED
+    )
     return _listing(request, "annotation/skipped.html", skips.exclude(item__state=Item.State.GOLD))

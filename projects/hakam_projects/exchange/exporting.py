@@ -139,7 +139,7 @@ class _Export:
 
     def _rows(self, progress: Progress) -> Iterator[_Row]:
         last, done = self.project.sentences.aggregate(last=Max("position", default=0))["last"], 0
-        sentences = self.project.sentences.filter(position__lte=last).order_by("position")
+        sentences = self.project.sentences.filter(position__lte=last, aside="").order_by("position")
         columns = ("position", "document", "text", "words", "markup", "name", "before", "start")
         while rows := list(sentences.filter(position__gt=done).values_list(*columns)[:BATCH]):
             documents = models.Document.objects.in_bulk({row[1] for row in rows})

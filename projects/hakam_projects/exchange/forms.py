@@ -13,6 +13,9 @@ MODES = [
     (Mode.GOLD.value, _("Gold. Its annotations are taken as right.")),
     (Mode.ANNOTATOR.value, _("One annotator's work, to compare with others'.")),
     (Mode.SUGGESTIONS.value, _("Suggestions, such as a tagger's output. A task shows them once you turn that on.")),
+    (Mode.PRACTICE.value, _("Practice items, with their answers and a column named explanation.")),
+    (Mode.TEST.value, _("A test that annotators must pass, with its answers.")),
+    (Mode.CHECKS.value, _("Hidden checks, with their answers. Like practice and test items, they are never exported.")),
 ]
 ENCODINGS = [
     ("", _("UTF-8 or UTF-16")),

@@ -12,7 +12,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils.translation import gettext as _
 
 from hakam_corpus import formats
@@ -23,13 +23,12 @@ from hakam_corpus.formats import Source
 from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
-from hakam_projects.annotation.models import Annotation, Assignment, Item
+from hakam_projects.annotation.models import Annotation, Assignment, Item, Key
 from hakam_projects.database import refresh_statistics
 from hakam_projects.exchange import entries
 from hakam_projects.exchange.binding import Binding
 from hakam_projects.exchange.matching import Known, Matcher
-from hakam_projects.exchange.storing import Entry, GoldStore, ItemStore, SuggestionStore, TextStore, WorkStore
-from hakam_projects.guidelines import versions
+from hakam_projects.exchange.storing import Entry, GoldStore, ItemStore, KeyStore, SuggestionStore, TextStore, WorkStore
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus, labels, members, models
 from hakam_projects.projects.models import STEP, Member, Project, Task
@@ -43,6 +42,12 @@ class Mode(StrEnum):
     GOLD = "gold"
     ANNOTATOR = "annotator"
     SUGGESTIONS = "suggestions"
+    CHECKS = "checks"
+    PRACTICE = "practice"
+    TEST = "test"
+
+
+KEYED = {Mode.CHECKS.value: Key.Use.CHECK, Mode.PRACTICE.value: Key.Use.PRACTICE, Mode.TEST.value: Key.Use.TEST}
 
 
 @dataclass
@@ -118,6 +123,10 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
+def _explanation(text: Passage, document: Document) -> str:
+    return str(text.markup.fields.get("explanation") or document.fields.get("explanation") or "")
+
+
 class _Import:
     def __init__(
         self, project: Project, options: Options, report: Report, importer: Member | None, preview: bool
@@ -141,6 +150,7 @@ class _Import:
         }
         self.as_answers = options.mode != Mode.TEXT
         self.position: int = project.sentences.aggregate(last=Max("position", default=0))["last"]
+        self.start = self.position
         self.carried = dict(project.carried)
         self.counts: Counter[str] = Counter()
         self.matchers: dict[str | None, Matcher] = {}  # the files of one person are matched as if they were one
@@ -163,7 +173,7 @@ class _Import:
         source.format, people = form.name, formats.annotators(source)
         self.report.formats = list(dict.fromkeys([*self.report.formats, form.name]))
         self.report.annotators = list(dict.fromkeys([*self.report.annotators, *people]))
-        if len(people) > 1 and options.mode in (Mode.GOLD, Mode.SUGGESTIONS):
+        if len(people) > 1 and options.mode in (Mode.GOLD, Mode.SUGGESTIONS, *KEYED):
             cause = _("This file holds the work of several people (%(names)s). Import it as annotators' work.")
             raise InputError(cause % {"names": ", ".join(people)}, file=file.name)
         return [replace(source, annotator=name) for name in people] if people and self.as_answers else [source]
@@ -177,7 +187,9 @@ class _Import:
             return GoldStore(self.counts, self.importer, layers)
         if mode == Mode.ANNOTATOR:
             name = f"{self.options.annotator} {person}" if person and several else self.options.annotator
-            return WorkStore(self.counts, members.named(self.project, name), versions.current(self.project).version)
+            return WorkStore(self.counts, members.named(self.project, name), self.project.guideline_version)
+        if mode in KEYED:
+            return KeyStore(self.counts, KEYED[mode])
         return SuggestionStore(self.counts) if mode == Mode.SUGGESTIONS else ItemStore(self.counts)
 
     def read(self, source: Source) -> Iterator[int]:
@@ -187,7 +199,7 @@ class _Import:
         source.expected = binding.expected()
         if source.annotator not in self.matchers:
             self.matchers[source.annotator] = Matcher(
-                self.project, by_document=bool(self.document_shapes), as_answers=self.as_answers
+                self.project, self._scope(), by_document=bool(self.document_shapes), as_answers=self.as_answers
             )
         # A file is counted once, however many people's work it holds.
         counted = not source.annotator or source.annotator == formats.annotators(source)[0]
@@ -198,7 +210,9 @@ class _Import:
                 binding.apply(batch)
                 known, new = self.matchers[source.annotator].split(batch)
                 if new and store:
-                    texts = texts or TextStore(self._origin(source))
+                    texts = texts or TextStore(
+                        self._origin(source), models.Sentence.KNOWN * (self.options.mode in KEYED)
+                    )
                 self._take(known, new, binding, texts, store, source)
                 if counted:
                     self._count(batch, new)
@@ -211,11 +225,16 @@ class _Import:
         except InputError as error:
             error.file = source.name
             raise
-        if texts:
+        if texts and self.options.mode not in KEYED:
             self.carried |= binding.stored()
         report.found |= binding.found
         report.columns |= binding.bound
         report.unread = list(dict.fromkeys([*report.unread, *binding.unread()]))
+
+    def _scope(self) -> Q:
+        """Items with known answers and the corpus are kept apart, even where they have the same text."""
+        known = Q(aside=models.Sentence.KNOWN)
+        return known if self.options.mode in KEYED else Q() if self.options.mode == Mode.SUGGESTIONS else ~known
 
     def _origin(self, source: Source) -> models.Origin:
         with source.path.open("rb") as file:
@@ -256,7 +275,13 @@ class _Import:
                 for at, text in enumerate(entries.texts(task, document, bound if self.as_answers else []), index):
                     ids = (None, owner) if whole else (keys[at], None)
                     fresh.append(
-                        Entry(self.position + STEP * (1 + at), self._answer(text, bound, blanks, source), *ids)
+                        Entry(
+                            self.position + STEP * (1 + at),
+                            self._answer(text, bound, blanks, source),
+                            ids[0],
+                            ids[1],
+                            _explanation(text, document),
+                        )
                     )
                 index += len(document.sentences)
             matched = [
@@ -304,5 +329,8 @@ class _Import:
         )
         if not self.preview:
             Project.objects.filter(pk=self.project.pk).update(carried=list(self.carried.items()))
+            for task in self.tasks:
+                if task.overlap_share < 1 or task.audit_share:
+                    items.share_out(task, task.items.filter(position__gt=self.start, closed=False))
             if report.sentences >= BATCH:
                 refresh_statistics(models.Document, models.Sentence, Item, Assignment, Annotation, Gold)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from hakam_corpus.document import Boundary, Document, Passage
 from hakam_corpus.errors import InputError
 from hakam_projects.database import chunks
 from hakam_projects.projects import corpus
-from hakam_projects.projects.models import Project
+from hakam_projects.projects.models import Project, Sentence
 
 
 @dataclass(slots=True)
@@ -45,11 +45,12 @@ Candidates = dict[int | None, list[_Candidate]]
 class Matcher:
     """Matches against what the project had when it was made, each text once, so that repeats stay separate."""
 
-    def __init__(self, project: Project, *, by_document: bool, as_answers: bool) -> None:
+    def __init__(self, project: Project, scope: Q, *, by_document: bool, as_answers: bool) -> None:
         last = project.sentences.aggregate(last=Max("position", default=0))["last"]
-        self._sentences = project.sentences.filter(position__lte=last)
+        self._sentences = project.sentences.filter(scope, position__lte=last)
         self._documents = project.documents.filter(
-            id__lte=project.documents.aggregate(last=Max("id", default=0))["last"]
+            Exists(Sentence.objects.filter(scope, document=OuterRef("pk"))),
+            id__lte=project.documents.aggregate(last=Max("id", default=0))["last"],
         )
         self._anything = last > 0
         self._former: dict[int, set[str]] = defaultdict(set)

@@ -11,9 +11,9 @@ from hakam_corpus.document import Boundary, Document
 from hakam_corpus.spelling import match_key
 from hakam_projects.adjudication import evidence
 from hakam_projects.adjudication.models import Gold
-from hakam_projects.annotation import answers, items
+from hakam_projects.annotation import answers, items, keys
 from hakam_projects.annotation.answers import Answer
-from hakam_projects.annotation.models import Annotation, Assignment, Item, Suggestion
+from hakam_projects.annotation.models import Annotation, Assignment, Item, Key, Suggestion
 from hakam_projects.database import chunks, insert, pack, reserve_ids
 from hakam_projects.projects import models
 from hakam_projects.projects.corpus import fingerprint
@@ -28,13 +28,14 @@ class Entry:
     answer: Answer
     sentence: int | None = None
     document: int | None = None
+    explanation: str = ""
 
 
 class TextStore:
     """Adds one file's new text to the corpus."""
 
-    def __init__(self, origin: Origin) -> None:
-        self._origin = origin
+    def __init__(self, origin: Origin, aside: str) -> None:
+        self._origin, self._aside = origin, aside
         self._loose: int | None = None  # the document that gathers sentences which stand alone
 
     def add(self, documents: Sequence[Document], position: int) -> tuple[list[int], Sequence[int]]:
@@ -69,7 +70,7 @@ class TextStore:
         sentences = [
             (owner, sentence) for owner, each in zip(owners, documents, strict=True) for sentence in each.sentences
         ]
-        keys = reserve_ids(models.Sentence, len(sentences))
+        ids = reserve_ids(models.Sentence, len(sentences))
         insert(
             models.Sentence,
             [
@@ -99,11 +100,12 @@ class TextStore:
                     fingerprint(each.text),
                     match_key(each.text, language),
                 )
-                for at, key, (owner, each) in zip(count(position, STEP), keys, sentences, strict=False)
+                for at, key, (owner, each) in zip(count(position, STEP), ids, sentences, strict=False)
             ),
             **same,
+            aside=self._aside,
         )
-        return owners, keys
+        return owners, ids
 
 
 class ItemStore:
@@ -117,13 +119,13 @@ class ItemStore:
             self._add(task, some_new or [], some_known or [])
 
     def _add(self, task: Task, new: list[Entry], known: list[Entry]) -> None:
-        keys = reserve_ids(Item, len(new))
+        ids = reserve_ids(Item, len(new))
         insert(
             Item,
             ["id", "position", "sentence_id", "document_id", "free", "closed", "pending", "state", "version"],
             (
                 (key, each.position, each.sentence, each.document, *self._start(task, each.answer))
-                for key, each in zip(keys, new, strict=True)
+                for key, each in zip(ids, new, strict=True)
             ),
             task_id=task.pk,
             overlap=task.overlap,
@@ -132,7 +134,7 @@ class ItemStore:
         found = task.items.select_for_update(no_key=True).filter(position__in=said).values_list("id", "position")
         self._keep(
             task,
-            {key: each.answer for key, each in zip(keys, new, strict=True) if each.answer},
+            {key: each.answer for key, each in zip(ids, new, strict=True) if each.answer},
             {key: said[at] for key, at in found},
         )
 
@@ -153,6 +155,36 @@ class SuggestionStore(ItemStore):
         insert(Suggestion, ["item_id", "answer"], ((key, pack(answer)) for key, answer in given.items()))
         same = sum(given[key] == answer for key, answer in before.items())
         self.counts.update(stored=len(given) - same, unchanged=same, replaced=len(before) - same)
+
+
+class KeyStore(ItemStore):
+    """Items for checks or training, which are no part of the corpus."""
+
+    def __init__(self, counts: Counter[str], use: str) -> None:
+        super().__init__(counts)
+        self._use = use
+        self._explanations: dict[int, str] = {}  # by position
+
+    def _add(self, task: Task, new: list[Entry], known: list[Entry]) -> None:
+        self._explanations = {each.position: each.explanation for each in new}
+        super()._add(task, new, known)
+
+    def _start(self, task: Task, answer: Answer) -> tuple[int, bool, bool, str, int]:
+        return 0, True, False, "aside", 1
+
+    def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
+        stored = {key.item_id: key for key in Key.objects.filter(item__in=known)}
+        positions = dict(Item.objects.filter(pk__in=new).values_list("id", "position"))
+        for item, answer in (new | known).items():
+            key = stored.get(item) or Key(item_id=item, task=task, answer={})
+            if key.pk and (key.use, key.answer) == (self._use, key.answer | answer):
+                self.counts["unchanged"] += 1
+            elif key.use != Key.Use.EXAMPLE:
+                self.counts.update(stored=1, replaced=bool(key.pk))
+                key.use, key.answer = self._use, key.answer | answer
+                key.explanation = key.explanation or self._explanations.get(positions.get(item, 0), "")
+                key.save()
+        keys.check_number(task)
 
 
 class GoldStore(ItemStore):
@@ -187,6 +219,7 @@ class GoldStore(ItemStore):
             )
         Gold.objects.filter(pk__in=withdrawn).update(current=False, kept=False)
         insert(Gold, ["item_id", "layer_id", "value"], rows, how=Gold.How.IMPORTED, decided_by=self._importer)
+        keys.forget_gold(changed)
         Item.objects.filter(pk__in=complete).update(closed=True, free=0, reopened=False)
         Item.objects.filter(pk__in=changed).update(pending=True, version=F("version") + 1)
         self.counts.update(stored=len(new) + len(changed), unchanged=len(known) - len(changed))
@@ -205,7 +238,9 @@ class WorkStore(ItemStore):
         return task.overlap - answered, False, task.overlap == answered, "open", answered
 
     def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
-        existing = list(Assignment.objects.filter(item__in=known, member=self._annotator))
+        existing = list(
+            Assignment.objects.filter(item__in=known, member=self._annotator, purpose=Assignment.Purpose.MAIN)
+        )
         before = answers.latest(existing)
         revisions, changed = [], set(known)
         for assignment in existing:
@@ -219,16 +254,16 @@ class WorkStore(ItemStore):
         revised = Assignment.objects.filter(pk__in=[key for key, _revision, _answer in revisions])
         revised.update(state=Assignment.State.SUBMITTED, revision=F("revision") + 1, draft=None)
         first = new | known
-        keys = reserve_ids(Assignment, len(first))
+        ids = reserve_ids(Assignment, len(first))
         insert(
             Assignment,
             ["id", "item_id"],
-            zip(keys, first, strict=True),
+            zip(ids, first, strict=True),
             member=self._annotator,
             state=Assignment.State.SUBMITTED,
             revision=1,
         )
-        revisions += [(key, 1, pack(answer)) for key, answer in zip(keys, first.values(), strict=True)]
+        revisions += [(key, 1, pack(answer)) for key, answer in zip(ids, first.values(), strict=True)]
         insert(
             Annotation,
             ["assignment_id", "revision", "answer"],

@@ -48,8 +48,8 @@ def enqueue_rested(kind: str, subject: int) -> None:
 
 
 def announce(job_id: int, delay: float = 0) -> None:
-    """Tell the Celery workers. If they cannot be told, their next sweep finds the row."""
-    if not settings.REDIS_URL:
+    """Tell the Celery workers. If they cannot be told, or it is not due for long, a sweep finds the row."""
+    if not settings.REDIS_URL or delay > LONGEST_REST:
         return
     from kombu.exceptions import OperationalError
 

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from hakam_corpus import mending
 from hakam_corpus.document import Passage, Shape
+from hakam_corpus.errors import AnswerError
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import LIVE, Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.annotation.answers import Answer
-from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item, Suggestion
+from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item, Key, Suggestion
 from hakam_projects.mending.following import Affected, add_revisions, follow, outdate, touch
 from hakam_projects.mending.values import through
 from hakam_projects.projects.models import Sentence
@@ -55,6 +58,9 @@ def split_item(item: Item, added: Sentence, text: Passage, word: int, affected: 
         _copy(exposure, item_id=new.pk)
     for suggestion in Suggestion.objects.filter(item=item):
         _copy(suggestion, item_id=new.pk, answer=half(1)(suggestion.answer))
+    for key in Key.objects.filter(item=item):
+        _copy(key, item_id=new.pk, answer=half(1)(key.answer))
+    new.rounds.set(item.rounds.all())
     items.reseat(Item.objects.filter(pk=new.pk))
     follow(item.task, [item.pk], half(0), affected, review=True)
     touch([item.pk, new.pk] * bool(item.version), affected, review=True)
@@ -78,6 +84,9 @@ def join_items(
 ) -> None:
     """Someone who answered only one of the two gets that back as a draft. Gold stays where both had it."""
     _settled(item, other)
+    apart = Assignment.objects.filter(item__in=[item, other]).exclude(purpose=Assignment.Purpose.MAIN)
+    if apart.exists() or Key.objects.filter(item__in=[item, other]).exists():
+        raise AnswerError(_("One of the two has served in a pilot, in training or as a check, so they stay apart."))
     schemes = item.task.schemes()
 
     def joined(first: Answer, second: Answer) -> Answer:

@@ -10,7 +10,7 @@ from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import LIVE, Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.answers import Answer
-from hakam_projects.annotation.models import Annotation, Assignment, Item, Suggestion
+from hakam_projects.annotation.models import Annotation, Assignment, Item, Key, Suggestion
 from hakam_projects.database import insert, pack, reserve_ids, timestamp
 from hakam_projects.projects.models import Task
 
@@ -51,6 +51,8 @@ def follow(task: Task, item_ids: Sequence[int], change: Change, affected: Affect
         Assignment.objects.filter(pk=assignment.pk).update(draft=change(assignment.draft))
     for suggestion in Suggestion.objects.filter(item__in=locked):
         Suggestion.objects.filter(pk=suggestion.pk).update(answer=change(suggestion.answer))
+    for key in Key.objects.filter(item__in=locked):
+        Key.objects.filter(pk=key.pk).update(answer=change(key.answer))
     affected.items += len(changed)
     touch(list(changed), affected, review=review)
 

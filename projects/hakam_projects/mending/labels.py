@@ -99,6 +99,7 @@ def apply(layer: Layer, old: str, new: str, progress: Progress = silent) -> Affe
     holders += [
         layer.gold.filter(LIVE, value__contains=mention).values_list("item", flat=True),
         Assignment.objects.filter(item__task=layer.task_id, draft__contains=mention).values_list("item", flat=True),
+        layer.task.keys.filter(answer__contains=mention).values_list("item", flat=True),
         Suggestion.objects.filter(item__task=layer.task_id, answer__contains=mention).values_list("item", flat=True),
     ]
     batches = list(chunks(sorted({item for rows in holders for item in rows})))

@@ -192,7 +192,10 @@ class _Mending:
         if self.document.boundary == Boundary.NONE:
             halves[1].before, halves[1].start = "", 0
         added = Sentence(
-            project=self.sentence.project, document=self.document, position=self.sentence.position + room // 2
+            project=self.sentence.project,
+            document=self.document,
+            position=self.sentence.position + room // 2,
+            aside=self.sentence.aside,
         )
         self._store(added, halves[1])
         for item in self.sentence.items.all():
@@ -202,7 +205,7 @@ class _Mending:
 
     def join_sentences(self) -> list[Passage]:
         following = self._following()
-        if following is None or following.document_id != self.document.pk:
+        if following is None or (following.document_id, following.aside) != (self.document.pk, self.sentence.aside):
             raise ValidationError({"action": _("This is the last sentence of its document.")})
         second = _passage(following)
         ids = self._fresh_ids(len(second.words.forms)) if self.document.boundary == Boundary.NONE else second.words.ids

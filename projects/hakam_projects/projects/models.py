@@ -3,6 +3,7 @@ from typing import Any
 
 import msgspec
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from hakam_corpus.document import Boundary, Markup, Words
 from hakam_corpus.formats.records import RESERVED
 from hakam_corpus.kinds import KINDS, Scheme
+from hakam_corpus.rules import Rule
 from hakam_projects.database import PackedField
 
 MOST_OVERLAP = 50
@@ -51,6 +53,7 @@ class Project(models.Model):
         default=100,
         validators=[MinValueValidator(5), MaxValueValidator(100_000)],
     )
+    guideline_version = models.PositiveIntegerField(default=0)  # the latest
     archived = models.BooleanField(default=False)
     deleted = models.BooleanField(default=False)  # its rows wait for a job to remove them
     carried = models.JSONField(default=list, blank=True)  # [name, shape] of all that its files held besides text
@@ -66,6 +69,7 @@ class Member(models.Model):
     lead = models.BooleanField(default=False)
     adjudicator = models.BooleanField(default=False)
     annotator = models.BooleanField(default=False)
+    acknowledged = models.PositiveIntegerField(null=True)  # the version of the guidelines that they work under
 
     class Meta:
         constraints = [
@@ -79,6 +83,11 @@ class Member(models.Model):
     @property
     def roles(self) -> list[Role]:
         return [role for role in Role if getattr(self, role)]
+
+    @property
+    def behind(self) -> bool:
+        """Whether they annotate, and have yet to read a change of the guidelines."""
+        return self.annotator and self.acknowledged is not None and self.acknowledged < self.project.guideline_version
 
     @property
     def may_lead(self) -> bool:
@@ -99,6 +108,15 @@ class Invitation(models.Model):
     def reusable(self) -> bool:
         """A whole class can share one link. Roles that see other people's answers are given one at a time."""
         return self.role == Role.ANNOTATOR
+
+
+def _share(title: Any, default: float, help_text: Any = "") -> "models.FloatField[float, float]":
+    return models.FloatField(title, default=default, validators=[_check_share], help_text=help_text)
+
+
+def _check_share(value: float) -> None:
+    if not 0 <= value <= 1:
+        raise ValidationError(_("Give a share from 0 to 1, such as 0.2."))
 
 
 class Task(models.Model):
@@ -124,6 +142,21 @@ class Task(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(MOST_OVERLAP)],
         help_text=_("Two or more let you measure agreement. With one, each answer becomes gold as it is."),
     )
+    overlap_share = _share(
+        _("share of items with that many"), 1, _("With 0.2, a fifth of the items get them, and the rest get one.")
+    )
+    audit_share = _share(
+        _("share of single answers to audit"), 0, _("So much of each person's unshared work goes to an adjudicator.")
+    )
+    seed = models.PositiveIntegerField(_("seed"), default=0, help_text=_("It draws the shared and audited items."))
+    quota = models.PositiveIntegerField(_("most items for one person"), null=True, blank=True)
+    training = models.BooleanField(_("Annotators practise and pass the test before they start"), default=False)
+    pass_mark = _share(_("pass mark"), 0.8)
+    check_rate = _share(_("share of hidden checks"), 0, _("With 0.1, every tenth item or so is one."))
+    warn_below = _share(_("warn below"), 0.8, _("Accuracy on a person's last 20 checks."))
+    pause_below = _share(_("pause below"), 0.6)
+    pilot = models.PositiveSmallIntegerField(default=0)  # the open round; 0 in the main phase
+    rules = PackedField(default=list, blank=True)  # each as the fields of a Rule
     consensus = models.CharField(
         _("gold without an adjudicator"),
         max_length=10,
@@ -149,6 +182,9 @@ class Task(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def screens(self) -> list[Rule]:
+        return [Rule(**each) for each in self.rules]
 
     def schemes(self) -> list[Scheme]:
         return [layer.scheme() for layer in self.layers.all()]
@@ -227,6 +263,8 @@ class MarkupField(PackedField):
 
 
 class Sentence(models.Model):
+    KNOWN = "known answer"  # aside, since it came only for checks or training
+
     # The document's key already guards this one, and a check for each row would slow imports.
     project = models.ForeignKey(
         Project, models.DO_NOTHING, related_name="sentences", db_constraint=False, db_index=False
@@ -238,6 +276,7 @@ class Sentence(models.Model):
     text = models.TextField()
     before = models.TextField(blank=True)
     start = models.PositiveIntegerField()
+    aside = models.CharField(max_length=20, blank=True, default="", db_default="")  # why it is no part of the corpus
     key = models.TextField()  # its match key, for searching
     words = WordsField()
     markup = MarkupField()  # what its file said; never shown to annotators

@@ -1,6 +1,8 @@
 """Measures a project's agreement, and serves the stored results."""
 
-from typing import Any
+from collections.abc import Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Q
 from django.utils import timezone
@@ -9,12 +11,15 @@ from hakam_projects.annotation.models import Annotation
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import busy, enqueue_rested
 from hakam_projects.projects.models import Project, Task
-from hakam_projects.quality import progress
+from hakam_projects.quality import alerts, profiles, progress
 from hakam_projects.quality.answered import Reading
 from hakam_projects.quality.models import Measurement
 from hakam_projects.quality.selection import EVERYTHING, Selection
 
-KEPT_SELECTIONS = 20  # for each project
+if TYPE_CHECKING:
+    from hakam_projects.quality.watching import Watch
+
+KEPT_SELECTIONS = 40  # for each project
 
 
 def stored(project: Project, selection: Selection = EVERYTHING) -> Measurement:
@@ -45,12 +50,14 @@ def _row(project: Project, selection: Selection) -> Measurement:
     return found
 
 
-def measure(project: Project, selection: Selection = EVERYTHING) -> dict[str, Any]:
+def measure(project: Project, selection: Selection = EVERYTHING, watches: Sequence["Watch"] = ()) -> dict[str, Any]:
     """Each layer's figures, which are also stored unless newer ones already are."""
     started_at = timezone.now()
     layers, examples = {}, {}
     for task in project.tasks.prefetch_related("layers"):
-        for name, (figures, cells) in _measure_task(task, selection).items():
+        for name, (figures, cells) in _measure_task(
+            task, selection, [each for each in watches if each.task == task]
+        ).items():
             layers[name], examples[name] = figures, cells
     older = Q(measured_at=None) | Q(measured_at__lt=started_at)
     Measurement.objects.filter(older, pk=_row(project, selection).pk).update(
@@ -59,7 +66,9 @@ def measure(project: Project, selection: Selection = EVERYTHING) -> dict[str, An
     return layers
 
 
-def _measure_task(task: Task, selection: Selection) -> dict[str, tuple[dict[str, Any], list[Any]]]:
+def _measure_task(
+    task: Task, selection: Selection, watches: Sequence["Watch"]
+) -> dict[str, tuple[dict[str, Any], list[Any]]]:
     from hakam_corpus.measuring.layer import Agreement  # web workers need no NumPy
 
     helped = Annotation.objects.filter(assignment__item__task=task, source=Annotation.Source.ASSISTED).exists()
@@ -69,6 +78,8 @@ def _measure_task(task: Task, selection: Selection) -> dict[str, tuple[dict[str,
     ]
     reading = Reading(task, selection, texts=any(each[2].tally.reads_text for each in layers))
     for item in reading:
+        for each in watches:
+            each.add(item)
         for key, layer, agreement, unhelped in layers:
             values = {name: each.answer[layer] for name, each in item.answers.items() if layer in each.answer}
             agreement.add(item.text, values, item.key, item.compared_at)
@@ -79,6 +90,8 @@ def _measure_task(task: Task, selection: Selection) -> dict[str, tuple[dict[str,
                     item.text, {name: each for name, each in values.items() if not item.answers[name].assisted}
                 )
     found, pace = {}, reading.pace()
+    for each in watches:
+        each.pace = pace
     while layers:  # so that each layer's arrays are freed before the next one's are made
         _key, layer, agreement, unhelped = layers.pop(0)
         details, examples = agreement.details(task.project.trend_step)
@@ -89,9 +102,21 @@ def _measure_task(task: Task, selection: Selection) -> dict[str, tuple[dict[str,
     return found
 
 
+def watch(project: Project) -> None:
+    """Measure everything, and from the same reading bring people's figures and the alerts up to date."""
+    from hakam_projects.quality.watching import Watch
+
+    watches = list(map(Watch, project.tasks.all()))
+    measure(project, EVERYTHING, watches)
+    profiles.store(project, watches)
+    for each in watches:
+        alerts.update(each.task, chain(each.alerts(), alerts.on_people(each.task), alerts.on_stalling(each.task)))
+    alerts.mail(project)
+
+
 def agreement_job(project_id: int, progress: Progress) -> None:
     if project := Project.objects.filter(pk=project_id, deleted=False).first():
-        measure(project)
+        watch(project)
 
 
 def selection_job(measurement_id: int, progress: Progress) -> None:

@@ -19,7 +19,6 @@ from hakam_projects.quality.selection import Selection
 
 BATCH = 2000
 _UNREAD = Passage("", Words((), (), ()))
-_BY_HAND = (Annotation.Source.TYPED.value, Annotation.Source.ASSISTED.value)
 
 
 @dataclass(slots=True)
@@ -60,11 +59,13 @@ class Reading:
 
     def _read(self, keys: list[int]) -> dict[int, Answered]:
         revisions: dict[int, list[Revision]] = defaultdict(list)
-        rows = Annotation.objects.filter(assignment__item__in=keys, assignment__state=Assignment.State.SUBMITTED)
+        rows = Annotation.objects.filter(
+            self._selection.annotations(), assignment__item__in=keys, assignment__state=Assignment.State.SUBMITTED
+        )
         columns = ("assignment__item", "assignment__member", "created_at", "answer", "carried", "accepted", "source")
         for item, member, at, answer, carried, accepted, source in rows.order_by("id").values_list(*columns):
             if (
-                source in _BY_HAND
+                source in Annotation.BY_HAND
                 and self._selection.covers(at)
                 and all(each.member != member for each in revisions[item])
             ):

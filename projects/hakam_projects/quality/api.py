@@ -25,7 +25,7 @@ class StatusSerializer(StoredSerializer):
     disputed = serializers.IntegerField()
     skipped = serializers.IntegerField(help_text="Items without gold that someone skipped.")
     review = serializers.IntegerField(help_text="Items to look at again after mending.")
-    tasks = serializers.DictField(help_text="The same counts for each task, by name.")
+    tasks = serializers.DictField(help_text="The same counts for each task by name, and the day that it may `finish`.")
 
 
 class AgreementSerializer(StoredSerializer):
@@ -41,6 +41,8 @@ class SelectionSerializer(serializers.Serializer):
     document = serializers.CharField(required=False, help_text="The start of a document's, sentence's or file's name.")
     since = serializers.DateField(required=False)
     until = serializers.DateField(required=False)
+    version = serializers.IntegerField(required=False, help_text="Only answers given under these guidelines.")
+    round = serializers.IntegerField(required=False, help_text="The answers of this pilot round instead.")
 
 
 class CellSerializer(SelectionSerializer):

@@ -22,14 +22,17 @@ CONTEXT = 80  # characters on each side
 def cell(member: Member, layer: Layer, query: QueryDict) -> dict[str, Any]:
     """Who said what is for leads, since adjudicators decide without knowing. Having looked, nobody is blind."""
     labels = [query.get("first") or None, query.get("second") or None]
-    cells = agreement.stored(member.project, Selection.checked(query, member.project)).examples.get(layer.name, [])
+    selection = Selection.checked(query, member.project)
+    cells = agreement.stored(member.project, selection).examples.get(layer.name, [])
     count, keys = next((each[2:] for each in cells if each[:2] in (labels, labels[::-1])), (0, []))
     page = Paginator(keys[::-1], PAGE).get_page(query.get("page"))
     held = member.assignments.filter(state=Assignment.State.HELD).values("item")
     shown = list(layer.task.items.filter(pk__in=page.object_list).exclude(pk__in=held).order_by("-position"))
     blindness.saw_items(member, [item.pk for item in shown])
     given: dict[int, dict[str, Any]] = defaultdict(dict)
-    latest = answers.current().filter(assignment__item__in=shown).order_by("assignment__member__name")
+    latest = (
+        answers.submitted().filter(selection.purpose(), assignment__item__in=shown).order_by("assignment__member__name")
+    )
     for key, name, answer in latest.values_list("assignment__item", "assignment__member__name", "answer"):
         if layer.name in answer:
             given[key][name] = answer[layer.name]

@@ -1,7 +1,7 @@
 from django.db import models
 
 from hakam_projects.database import PackedField
-from hakam_projects.projects.models import Project
+from hakam_projects.projects.models import Layer, Member, Project, Task
 
 
 class Report(models.Model):
@@ -23,3 +23,36 @@ class Measurement(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "selection"], name="one_measurement")]
+
+
+class Profile(models.Model):
+    """The latest figures on one person's work."""
+
+    member = models.OneToOneField(Member, models.CASCADE, related_name="profile")
+    tasks = PackedField(default=dict)  # by task id
+    measured_at = models.DateTimeField(auto_now=True)
+
+
+class Alert(models.Model):
+    """Something that a lead should look into. It ends when its cause does."""
+
+    class Kind(models.TextChoices):
+        DROP = "drop"
+        DRIFT = "drift"
+        STALLED = "stalled"
+        FAST = "fast"
+        CONSTANT = "constant"
+        PAUSED = "paused"
+        FAILED = "failed"
+        UNCHECKED = "unchecked"
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="alerts")
+    kind = models.CharField(max_length=10, choices=Kind)
+    layer = models.ForeignKey(Layer, models.CASCADE, null=True, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="alerts")
+    number = models.PositiveIntegerField(default=0)  # tells one drop of a layer from the next
+    figures = PackedField(default=dict)
+    dismissed = models.BooleanField(default=False)
+    mailed = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True)

@@ -59,6 +59,8 @@ def paragraph(layer: dict[str, Any], selection: Selection) -> str:
         chosen = [*selection.annotator, selection.document]
         chosen += [_("from %(day)s") % {"day": selection.since} if selection.since else ""]
         chosen += [_("to %(day)s") % {"day": selection.until} if selection.until else ""]
+        chosen += [_("guidelines %(number)d") % {"number": selection.version} if selection.version is not None else ""]
+        chosen += [_("pilot round %(number)d") % {"number": selection.round} if selection.round else ""]
         sentences.append(_("The answers were limited to: %(chosen)s.") % {"chosen": ", ".join(filter(None, chosen))})
     said = main | {"source": MEASURES[layer["headline"]][1], "n": f"{main['count']:,}"}
     if main["reason"]:

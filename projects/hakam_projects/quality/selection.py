@@ -13,7 +13,7 @@ from django.http import QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from hakam_projects.annotation.models import Item
+from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.projects.models import Project, Task
 
 
@@ -27,6 +27,8 @@ class SelectionForm(forms.Form):
     document = forms.CharField(label=_("Document or file, by the start of its name"), required=False, max_length=200)
     since = forms.DateField(label=_("From"), required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label=_("To"), required=False, widget=forms.DateInput({"type": "date"}))
+    version = forms.IntegerField(label=_("Version of the guidelines"), required=False, min_value=0, max_value=10**6)
+    round = forms.IntegerField(label=_("Pilot round"), required=False, min_value=1, max_value=10_000)
 
     def __init__(self, data: Mapping[str, Any], project: Project) -> None:
         super().__init__(data)
@@ -47,6 +49,8 @@ class Selection:
     document: str = ""
     since: date | None = None
     until: date | None = None
+    version: int | None = None
+    round: int | None = None
 
     @classmethod
     def checked(cls, given: Mapping[str, Any], project: Project) -> Self:
@@ -60,18 +64,27 @@ class Selection:
     def parsed(cls, query: str) -> Self:
         given = QueryDict(query)
         since, until = (date.fromisoformat(str(given[name])) if name in given else None for name in ("since", "until"))
-        return cls(tuple(given.getlist("annotator")), given.get("document", ""), since, until)
+        version, round = (int(str(given[name])) if name in given else None for name in ("version", "round"))
+        return cls(tuple(given.getlist("annotator")), given.get("document", ""), since, until, version, round)
 
     def __str__(self) -> str:
-        return urlencode({name: value for name, value in asdict(self).items() if value}, doseq=True)
+        return urlencode({name: value for name, value in asdict(self).items() if value or value == 0}, doseq=True)
 
     def items(self, task: Task) -> QuerySet[Item]:
-        found, project = task.items.filter(version__gte=1), task.project
+        project, found = task.project, task.items.exclude(state=Item.State.ASIDE)
+        found = found.filter(rounds__number=self.round) if self.round else found.filter(version__gte=1)
         documents = project.documents.filter(
             Q(name__startswith=self.document) | Q(origin__file__startswith=self.document)
         )
         named = project.sentences.filter(Q(name__startswith=self.document) | Q(document__in=documents))
         return found.filter(position__in=named.values("position")) if self.document else found
+
+    def purpose(self) -> Q:
+        purpose = Assignment.Purpose.PILOT if self.round else Assignment.Purpose.MAIN
+        return Q(assignment__purpose=purpose, assignment__round=self.round or 0)
+
+    def annotations(self) -> Q:
+        return self.purpose() & (Q() if self.version is None else Q(guideline_version=self.version))
 
     def answers(self, given: dict[str, Any]) -> dict[str, Any]:
         """Those of an item's answers, by name, that count."""

@@ -87,10 +87,11 @@ def find(
         taken += 1
     found = lines(places)
     if own:
-        answered = own.assignments.filter(item__in={each[0] for each in places}, purpose=Assignment.Purpose.MAIN)
+        answered = own.assignments.filter(item__in={each[0] for each in places}, purpose__in=Assignment.WORK)
         assignments = dict(answered.values_list("item", "id"))
         for hit in found:
             hit["assignment"] = assignments.get(hit.pop("item"))
+            hit["name"] = ""  # it could tell a hidden check from the rest
     elif member:
         blindness.saw_items(member, {each[0] for each in places})
     return {

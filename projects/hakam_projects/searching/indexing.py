@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from hakam_corpus import searching
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
-from hakam_projects.annotation.models import Item
+from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import insert, refresh_statistics
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
@@ -42,7 +42,9 @@ def _index(task: Task, batch: list[Any]) -> None:
     given: dict[int, dict[int, dict[str, Any]]] = defaultdict(lambda: defaultdict(dict))
     for _key, item, layer, value in golden:
         given[item][GOLD][layer] = value
-    own = answers.current().filter(assignment__item__in=keys, assignment__member__user__isnull=False)
+    own = answers.submitted().filter(
+        assignment__item__in=keys, assignment__purpose__in=Assignment.WORK, assignment__member__user__isnull=False
+    )
     for item, member, answer in own.values_list("assignment__item", "assignment__member", "answer"):
         given[item][member] = answer
     entries = list(_entries(task, [row for row in batch if row[0] in given], given))

@@ -34,6 +34,8 @@ class ProjectForm(forms.ModelForm):
 
 
 class TaskForm(forms.ModelForm):
+    SHARING = ("overlap_share", "audit_share", "quota", "seed")
+
     shows = forms.TypedMultipleChoiceField(
         label=_("Show the gold of other tasks, read-only"),
         coerce=int,
@@ -43,7 +45,18 @@ class TaskForm(forms.ModelForm):
 
     class Meta:
         model = Task
-        fields = ["name", "overlap", "consensus", "restricted", "annotators", "suggestions"]
+        fields = [
+            "name",
+            "overlap",
+            "consensus",
+            "restricted",
+            "annotators",
+            "suggestions",
+            "overlap_share",
+            "audit_share",
+            "quota",
+            "seed",
+        ]
         widgets = {"annotators": forms.CheckboxSelectMultiple}
 
     def __init__(self, data: Any, task: Task) -> None:
@@ -54,6 +67,12 @@ class TaskForm(forms.ModelForm):
         else:
             del self.fields["shows"]
         self.fields["annotators"].queryset = task.project.members.filter(annotator=True).order_by("name")  # type: ignore[attr-defined]
+
+    def usual(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in self.SHARING]
+
+    def sharing(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.SHARING]
 
 
 class LayerForm(forms.Form):

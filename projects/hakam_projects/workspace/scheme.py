@@ -13,13 +13,13 @@ from django.utils.translation import ngettext
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import KINDS, Scheme
 from hakam_projects.adjudication.models import Gold
-from hakam_projects.annotation import answers, items
+from hakam_projects.annotation import answers, items, standings
 from hakam_projects.database import pack
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus, labels
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Task
 
-SYNCED = {"overlap", "consensus"}  # the settings that items follow
+SYNCED = {"overlap", "overlap_share", "audit_share", "seed", "consensus"}  # the settings that items follow
 
 
 def save_task(project: Project, task: Task | None, annotators: Iterable[Member] | None = None, **changes: Any) -> Task:
@@ -28,6 +28,7 @@ def save_task(project: Project, task: Task | None, annotators: Iterable[Member] 
         task = project.tasks.get(pk=task.pk) if task else Task(project=project)
         if task.pk and changes.get("size", task.size) != task.size:
             raise ValidationError({"size": _("A task keeps its size. Add a new task instead.")})
+        standings.check_training(task, changes.get("training", False))
         task.synced = task.synced and all(changes[name] == getattr(task, name) for name in SYNCED & changes.keys())
         for name, value in changes.items():
             setattr(task, name, value)
@@ -72,6 +73,7 @@ def change_layer(layer: Layer, **changes: Any) -> Layer:
         after = layer.scheme()
         if after.name != before.name or after.kind is not before.kind:
             _refuse_if_used(layer, before, "name", _("The layer keeps its name and kind."))
+            _drop_rules(layer, before.name)
             layer.former_names = [*layer.former_names, before.name]
             layer.save()
         elif after.options != before.options:
@@ -90,12 +92,18 @@ def remove_layer(layer: Layer) -> None:
         _refuse_if_used(layer, layer.scheme(), "name", _("The layer cannot be removed."))
         if not layer.project.layers.exclude(pk=layer.pk).exists():
             raise ValidationError({"name": _("A project needs a layer. Add another one first.")})
+        _drop_rules(layer, layer.name)
         layer.delete()
         if layer.task.layers.exists():
             layer.task.items.filter(version__gt=0).update(pending=True)
         else:
             layer.task.delete()
     enqueue("refresh", layer.project_id)
+
+
+def _drop_rules(layer: Layer, name: str) -> None:
+    kept = [each for each in layer.task.rules if name not in (each["layer"], each["other"])]
+    Task.objects.filter(pk=layer.task_id).update(rules=kept)
 
 
 def _save(layer: Layer, changes: dict[str, Any]) -> None:
@@ -134,8 +142,15 @@ def _refuse(count: int, field: str, cause: str) -> None:
 
 
 def _refuse_if_used(layer: Layer, scheme: Scheme, field: str, cause: str) -> None:
-    given = answers.current().filter(assignment__item__task=layer.task_id, answer__contains=pack(scheme.name) + ":")
-    _refuse(given.count() + layer.gold.filter(current=True).count(), field, cause)
+    mention = pack(scheme.name) + ":"
+    given = answers.submitted().filter(assignment__item__task=layer.task_id, answer__contains=mention)
+    _refuse(
+        given.count()
+        + layer.task.keys.filter(answer__contains=mention).count()
+        + layer.gold.filter(current=True).count(),
+        field,
+        cause,
+    )
 
 
 def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, Any]]:
@@ -151,10 +166,13 @@ def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, A
             else Q()
         )
 
-    given = answers.current().filter(mentions("answer"), assignment__item__task=layer.task_id)
+    given = answers.submitted().filter(mentions("answer"), assignment__item__task=layer.task_id)
     for sentence, document, answer in given.values_list(
         "assignment__item__sentence", "assignment__item__document", "answer"
     ).iterator():
+        if layer.name in answer:
+            yield (sentence, document), answer[layer.name]
+    for sentence, document, answer in layer.task.keys.values_list("item__sentence", "item__document", "answer"):
         if layer.name in answer:
             yield (sentence, document), answer[layer.name]
     gold = Gold.objects.filter(mentions("value"), layer=layer, current=True)

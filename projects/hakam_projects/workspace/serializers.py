@@ -57,13 +57,23 @@ class TaskSerializer(serializers.ModelSerializer):
             "size",
             "overlap",
             "consensus",
+            "overlap_share",
+            "audit_share",
+            "seed",
+            "quota",
+            "training",
+            "pass_mark",
+            "check_rate",
+            "warn_below",
+            "pause_below",
+            "pilot",
             "restricted",
             "annotators",
             "suggestions",
             "shows",
             "layers",
         ]
-        read_only_fields = ["size"]
+        read_only_fields = ["size", "pilot"]
 
 
 class ProjectSerializer(serializers.ModelSerializer):

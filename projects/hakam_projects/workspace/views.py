@@ -1,5 +1,6 @@
 """The home page, the dashboard, and starting a project."""
 
+from datetime import date
 from typing import Any, cast
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -11,11 +12,12 @@ from django.views.decorators.http import require_POST
 
 from hakam_projects.accounts.models import User
 from hakam_projects.annotation import leases
+from hakam_projects.annotation.models import Standing
 from hakam_projects.jobs.models import Job
 from hakam_projects.jobs.queue import busy
 from hakam_projects.projects import access, presets
 from hakam_projects.projects.models import Member, Task
-from hakam_projects.quality import agreement, progress, wording
+from hakam_projects.quality import agreement, alerts, progress, wording
 from hakam_projects.quality.models import Report
 from hakam_projects.workspace import demo
 from hakam_projects.workspace.forms import NewProjectForm
@@ -73,6 +75,8 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     refreshing = busy(project.pk, *progress.MEASURING)
     report = progress.stored(project)
     context = _own_work(member, report, leases.open_tasks(member) if member.annotator else {})
+    context["unread"] = member.behind
+    context["stopped"] = member.standings.filter(gate__in=[Standing.Gate.PAUSED, Standing.Gate.FAILED]).exists()
     if not member.may_adjudicate:
         return render(request, "workspace/desk.html", context)
     # The page asks again every few seconds. Leaving it as it is keeps the reader's focus and selection.
@@ -88,6 +92,12 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         "measured": measured,
         "counts": report.progress,
         "refreshing": refreshing,
+        "alerts": [alerts.described(each, project) for each in alerts.open_alerts(project)[:20] if member.may_lead],
+        "finish": max(
+            (date.fromisoformat(each["finish"]) for each in report.progress["tasks"].values() if each.get("finish")),
+            default=None,
+        ),
+        "piloted": project.tasks.exclude(pilot=0),
         "failure": last.error if last else "",
         "layers": [wording.describe(layer, measured.layers.get(layer.name)) for layer in project.layers.all()],
         "people": [

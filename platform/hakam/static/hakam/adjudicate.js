@@ -1,6 +1,7 @@
 // The adjudicator's page. It holds one dispute ahead and shows it at once, while the last decision is on its way.
 
 import { find, make } from "./dom.js";
+import { flagging } from "./flagging.js";
 import { hint, showProblem, showRest, showWaiting, showWork, wire, working } from "./frame.js";
 import { Kept } from "./kept.js";
 import { Points } from "./points.js";
@@ -174,6 +175,7 @@ wire(
     { keys: ["["], shown: "[", meaning: gettext("Go back to the last item"), button: "#back, #rest-back", run: back },
     { keys: ["]"], shown: "]", meaning: gettext("Defer this item"), button: "#forward", run: defer },
     { keys: ["Shift+b"], shown: "⇧B", meaning: gettext("Send it back to its annotators"), button: "#send-back", run: askWhy },
+    flagging(points.sheet, () => shown && { path: `projects/${setup.project}/items/${shown.item.id}`, item: shown.item }),
     { keys: ["Shift+h"], shown: "⇧H", meaning: gettext("Open its history"), button: "#history", run: () => shown && location.assign(`${home}/items/${shown.item.id}/`) },
   ],
   (key) => points.chooseByKey(key),

@@ -1,8 +1,10 @@
 // The annotator's page. It holds one item ahead and shows it at once, while the answer to the last is on its way.
 
 import { find, make, same } from "./dom.js";
+import { flagging } from "./flagging.js";
 import { hint, showProblem, showRest, showWaiting, showWork, wire, working } from "./frame.js";
 import { Kept } from "./kept.js";
+import { lessonCard } from "./lesson.js";
 import { call, cause, inTurn, setup, unsaved } from "./server.js";
 import { moduleOf, Sheet } from "./sheet.js";
 
@@ -32,6 +34,9 @@ const leaving = new Set();
 let flushDraft = () => {};
 let done = setup.done;
 
+/** @param {Assignment} assignment */
+const skippable = ({ state, stage }) => state !== "submitted" && stage !== "practice" && stage !== "test";
+
 function show() {
   const next = trail.at(-1) ?? held[0] ?? null;
   if (next && next === shown) return;
@@ -43,12 +48,13 @@ function show() {
   shown.onServer ??= shown.answer;
   if (restored) Object.assign(shown, { revision: input.revision, answer: input.answer });
   const states = /** @type {Record<string, string>} */ ({ submitted: gettext("Your earlier answer"), skipped: gettext("You skipped this") });
-  showWork([task, shown.item.name, states[shown.state]].filter(Boolean).join(" · "));
+  const stages = /** @type {Record<string, string>} */ ({ practice: gettext("Practice"), test: gettext("Test"), pilot: gettext("Pilot round") });
+  showWork([task, stages[shown.stage], shown.item.name, states[shown.state]].filter(Boolean).join(" · "));
   find("#tally").textContent = interpolate(ngettext("%(count)s submitted", "%(count)s submitted", done), { count: done }, true);
   find("#forward").hidden = !trail.length;
-  find("#skip").hidden = shown.state === "submitted";
+  find("#skip").hidden = !skippable(shown);
   const notice = shown.final ? gettext("You have been shown the right answer, so yours stays as it is.") : shown.comment && `${gettext("Please look at this again:")} ${shown.comment}`;
-  find("#notices").replaceChildren(notice && make("p", { class: "notice", dir: "auto" }, notice));
+  find("#notices").replaceChildren(...(shown.lesson ? [lessonCard(shown.lesson)] : [shown.notice, notice].map((text) => text && make("p", { class: "notice", dir: "auto" }, text))));
   sheet.load(shown, shown.answer);
   if (shown.state === "submitted" && shown.draft) hint(gettext("These changes count once you submit them."));
   if (restored && !input.submitted) saveDraft(shown);
@@ -108,13 +114,15 @@ function submit() {
 
 /** Move on at once, and tell the server in turn. @param {Assignment} assignment @param {string} how @param {object} body */
 function leave(assignment, how, body) {
-  const counted = how === "submit" && assignment.state !== "submitted" ? 1 : 0;
+  const counted = how === "submit" && assignment.state !== "submitted" && assignment.stage === "main" ? 1 : 0;
   const saved = unsaved();
   done += counted;
   leaving.add(assignment.id);
   held = held.filter(({ id }) => id !== assignment.id);
   trail = trail.filter(({ id }) => id !== assignment.id);
-  show();
+  // A practice item stays until its lesson has come.
+  if (assignment.stage === "practice") showWaiting();
+  else show();
   inTurn(async () => {
     const reply = await call("POST", `assignments/${assignment.id}/${how}/`, { ...body, task, edition: assignment.item.edition, after: held[0]?.id });
     leaving.delete(assignment.id);
@@ -123,8 +131,11 @@ function leave(assignment, how, body) {
       return refused(assignment, reply);
     }
     assignment.revision = reply.body.revision;
+    const { lesson } = reply.body;
+    if (lesson) trail.push({ ...assignment, lesson, answer: { ...assignment.answer, ...lesson.answer }, final: true, state: "taught", draft: false, suggestion: {} });
     assignment.answer = {};
     kept.drop(assignment.id);
+    if (lesson) show();
     receive(reply.body.next);
     if (held.length < (reply.body.next ? 2 : 1)) await fill();
   }).finally(saved);
@@ -134,7 +145,7 @@ function leave(assignment, how, body) {
 function receive(assignment) {
   if (!assignment || leaving.has(assignment.id) || held.some(({ id }) => id === assignment.id)) return;
   held.push(assignment);
-  show();
+  if (shown?.stage !== "practice" || !leaving.has(shown.id)) show();
 }
 
 /** Get an item to show and one ahead, or say why there is none. */
@@ -149,7 +160,11 @@ async function fill() {
 /** @param {Reply} reply */
 function rest(reply) {
   const others = Number(reply.headers.get("Hakam-Held"));
-  if (reply.status !== 204) showRest(gettext("You cannot annotate just now"), cause(reply));
+  const home = `/p/${setup.project}`;
+  if (reply.body?.code === "guidelines") showRest(gettext("The guidelines have changed"), reply.body.detail, [gettext("See what is new"), `${home}/guidelines/`]);
+  else if (reply.body?.code) showRest(gettext("You cannot annotate just now"), reply.body.detail, [gettext("See your figures"), `${home}/team/${setup.member}/`]);
+  else if (reply.status !== 204) showRest(gettext("You cannot annotate just now"), cause(reply));
+  else if (Number(reply.headers.get("Hakam-Pilot"))) showRest(gettext("You have finished the pilot round"), gettext("A lead will now look at the results, and then start another round or the main phase."));
   else if (!others) showRest(gettext("All done"), gettext("There is nothing more for you in this task. Thank you."));
   else {
     const text = ngettext(
@@ -166,8 +181,9 @@ const overtaken = () => gettext("A lead has mended this text. What you had saved
 
 /** Bring the item back with its input, and offer the ways on. @param {Assignment} assignment @param {Reply} reply */
 function refused(assignment, reply) {
-  if (assignment !== shown) trail.push(assignment);
+  if (assignment !== shown || !trail.concat(held).includes(assignment)) trail.push(assignment);
   show();
+  find("#work").ariaBusy = "false";
   const submitting = kept.get(assignment.id)?.submitted;
   /** @param {boolean} mine */
   const resolve = (mine) =>
@@ -215,7 +231,7 @@ function forward() {
 }
 
 function askWhy() {
-  if (!working() || shown?.state === "submitted") return;
+  if (!working() || !shown || !skippable(shown)) return;
   skipping.returnValue = "";
   skipping.showModal();
   /** @type {HTMLInputElement} */ (find("#reason")).select();
@@ -254,6 +270,7 @@ addEventListener("beforeunload", (event) => leaving.size && event.preventDefault
 wire(sheet, [
   { keys: ["Enter"], shown: "Enter", meaning: gettext("Submit and go on"), button: "#submit", run: submit },
   { keys: ["Shift+s"], shown: "⇧S", meaning: gettext("Skip, with a reason"), button: "#skip", run: askWhy },
+  flagging(sheet, () => shown && { path: `assignments/${shown.id}`, item: shown.item }),
   { keys: ["Shift+a"], shown: "⇧A", meaning: gettext("Accept what is suggested"), button: "#suggested button", run: () => working() && sheet.acceptSuggestion() },
   { keys: ["["], shown: "[", meaning: gettext("Go back to your earlier items"), button: "#back, #rest-back", run: back },
   { keys: ["]"], shown: "]", meaning: gettext("Go forward again"), button: "#forward", run: forward },

@@ -84,8 +84,9 @@ export function showWork(caption) {
   clearProblem();
 }
 
-/** @param {string} title @param {string} text */
-export function showRest(title, text) {
+/** @param {string} title @param {string} text @param {[label: string, address: string]} [way] in place of the usual one */
+export function showRest(title, text, way) {
+  if (way) Object.assign(find("#rest .primary"), { textContent: way[0], href: way[1] });
   find("#rest-title").textContent = title;
   find("#rest-text").textContent = text;
   find("#work").hidden = true;
@@ -93,8 +94,9 @@ export function showRest(title, text) {
   find("#rest").hidden = false;
 }
 
-/** @param {string} text */
-export function hint(text) {
+/** @param {string} text @param {boolean} [good] */
+export function hint(text, good = false) {
+  find("#hint").classList.toggle("good", good);
   find("#hint").textContent = text;
 }
 

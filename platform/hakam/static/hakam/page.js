@@ -1,4 +1,4 @@
-// Copy buttons and keys on ordinary pages.
+// Keys, copy buttons and unsaved text on ordinary pages.
 
 import { keyName } from "./keys.js";
 
@@ -23,3 +23,10 @@ document.addEventListener("click", async ({ target }) => {
   await navigator.clipboard.writeText(field.value);
   target.textContent = target.dataset.copied;
 });
+
+// A long text is not lost to a stray click on a link.
+for (const form of document.querySelectorAll("form[data-unsaved]")) {
+  const ask = (/** @type {Event} */ event) => event.preventDefault();
+  form.addEventListener("input", () => addEventListener("beforeunload", ask));
+  form.addEventListener("submit", () => removeEventListener("beforeunload", ask));
+}

@@ -1,18 +1,26 @@
 // A layer's labels as buttons, with a search box where some have no key.
 
 import { coloured, make, onClick } from "./dom.js";
+import { guidance } from "./guidance.js";
 
 export class Palette {
+  #described = "";
+  /** @type {string[]} */
+  #inFocus = [];
+
   /** @param {Layer} layer @param {boolean} shown @param {boolean} clearable @param {(label: string | null) => void} choose */
   constructor(layer, shown, clearable, choose) {
     this.labels = shown ? layer.labels : [];
-    this.description = make("p", { class: "described hint", dir: "auto" });
+    this.description = make("div", { class: "described hint" });
+    this.layer = layer;
     this.buttons = this.labels.map(({ name, key, description }) => {
       const button = make("button", { title: description }, name, key ? make("kbd", { "aria-hidden": "true" }, key.toUpperCase()) : "");
+      for (const event of ["pointerenter", "focus"]) button.addEventListener(event, () => this.#describe([name]));
+      for (const event of ["pointerleave", "blur"]) button.addEventListener(event, () => this.#describe(this.#inFocus));
       return onClick(coloured(button, layer, name), () => choose(name));
     });
     this.row = make("div", { class: "palette", role: "group", "aria-label": layer.name }, ...this.buttons);
-    this.element = make("div", { class: "labels" }, ...(shown ? [this.row, this.description] : []));
+    this.element = make("div", { class: "labels" }, ...(shown ? [this.row, this.description] : layer.labels.some(({ note }) => note) ? [this.description] : []));
     if (clearable) {
       const clear = make("button", { class: "clear" }, gettext("Clear"), make("kbd", { "aria-hidden": "true" }, "⌫"));
       this.row.append(onClick(clear, () => choose(null)));
@@ -46,12 +54,16 @@ export class Palette {
 
   /** @param {string[]} labels those under the cursor @param {string[]} suggested */
   highlight(labels, suggested) {
-    const described = [];
-    for (const [index, { name, description }] of this.labels.entries()) {
+    for (const [index, { name }] of this.labels.entries()) {
       this.buttons[index].ariaPressed = String(labels.includes(name));
       this.buttons[index].classList.toggle("suggested", suggested.includes(name));
-      if (description && labels.includes(name)) described.push(`${name}: ${description}`);
     }
-    this.description.textContent = described.join(" · ");
+    this.#describe((this.#inFocus = labels));
+  }
+
+  /** @param {string[]} labels */
+  #describe(labels) {
+    if (this.#described !== `${labels}`) this.description.replaceChildren(...guidance(this.layer, labels));
+    this.#described = `${labels}`;
   }
 }

@@ -155,6 +155,11 @@ export class Sheet {
     }
   }
 
+  /** The stretch of text under the cursor, if there is one. */
+  extent() {
+    return this.parts[this.#active]?.editor.here().extent;
+  }
+
   /** Whether letters are typed as text where the cursor is. */
   wantsText() {
     return Boolean(this.parts[this.#active]?.editor.wantsText?.());

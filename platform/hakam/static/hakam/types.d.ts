@@ -7,14 +7,15 @@ declare function interpolate(format: string, values: object, named: true): strin
 type Extent = [start: number, end: number];
 type Answer = Record<string, any>;
 
-interface Label { name: string; description: string; colour: string; key: string }
+interface Label { name: string; description: string; colour: string; key: string; note: string }
 interface Layer { name: string; labels: Label[]; options: string[]; editor: string }
 interface Setup { project: string; member: number; language: string; csrf: string; done: number; tasks: Record<string, Layer[]> }
 interface Token { id: number; form: string; start: number; end: number }
 interface Item { id: number; name: string; text: string; edition: number; tokens: Token[]; others: { id: string; form: string }[] }
 interface Mark { label: string; extent: Extent | null }
 type Context = Record<string, Mark[]>;
-interface Assignment { id: number; task: string; state: string; revision: number; answer: Answer; draft: boolean; comment: string; final: boolean; item: Item; context: Context; suggestion: Answer; onServer?: Answer }
+interface Lesson { answer: Answer; explanation: string; differences: { layer: string; words: string; yours: string; right: string }[] }
+interface Assignment { id: number; task: string; state: string; revision: number; answer: Answer; draft: boolean; comment: string; final: boolean; stage: string; notice: string; lesson?: Lesson; item: Item; context: Context; suggestion: Answer; onServer?: Answer }
 
 interface Option { value: any; side: string; votes: number; names: string[]; earlier: boolean; marks: Mark[] }
 interface Point { id: string; layer: string; pattern: string; labels: string[]; positions: any[]; extent: Extent | null; options: Option[] }
@@ -51,7 +52,7 @@ interface Editor {
   /** Its layer has become the active one. */
   enter?(): void;
   /** The labels under the cursor, and the words there. */
-  here(): { labels: string[]; suggested?: string[]; words: string };
+  here(): { labels: string[]; suggested?: string[]; words: string; extent?: Extent };
   /** Move to what still needs an answer and say so, or return "". */
   unfinished(): string;
   focus(point: Point): void;

@@ -186,7 +186,7 @@ export function create({ host, item, change, moved }) {
       } else return false;
       return true;
     },
-    here: () => ({ labels: [chainHere() ?? []].flat().map(({ mentions }) => spelled(mentions[0])), words: spelled(selected()) }),
+    here: () => ({ labels: [chainHere() ?? []].flat().map(({ mentions }) => spelled(mentions[0])), words: spelled(selected()), extent: [tokens[Math.min(anchor, cursor)].start, tokens[Math.max(anchor, cursor)].end] }),
     unfinished: () => "",
     focus({ positions: [mention], options }) {
       text.highlight("rival", options.flatMap((option) => option.value.flat().map(stretch)));

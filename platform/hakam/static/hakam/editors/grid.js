@@ -180,7 +180,11 @@ export function create(layers, modules) {
         }
         if (owner === layers.length - 1) drawTree();
       },
-      here: () => ({ labels: [textOf(row, own.includes(column) ? column : own[0])].filter(Boolean), words: `${tokens[row].form}, ${columns[column].title}` }),
+      here() {
+        const index = own.includes(column) ? column : own[0];
+        const labels = columns[index].separator ? textOf(row, index).split(columns[index].separator ?? "") : [textOf(row, index)];
+        return { labels: labels.filter(Boolean), words: `${tokens[row].form}, ${columns[column].title}`, extent: [tokens[row].start, tokens[row].end] };
+      },
       unfinished() {
         for (const [at, { form }] of layer.options.includes("optional") ? [] : tokens.entries()) {
           const index = own.find((each) => !textOf(at, each));

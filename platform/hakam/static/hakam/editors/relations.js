@@ -95,7 +95,7 @@ export function create(surroundings) {
       } else return selection.press(key);
       return true;
     },
-    here: () => ({ labels: here().map(({ label }) => label), words: selection.spelled() }),
+    here: () => ({ labels: here().map(({ label }) => label), words: selection.spelled(), extent: selection.extent }),
     unfinished: () => "",
     focus({ positions: [position] }) {
       // A label's key then gives the adjudicator's own label to these two.

@@ -84,7 +84,7 @@ export function create(surroundings) {
       else return selection.press(key);
       return true;
     },
-    here: () => ({ labels: labelsHere(spans), suggested: labelsHere(offered()), words: selection.spelled() }),
+    here: () => ({ labels: labelsHere(spans), suggested: labelsHere(offered()), words: selection.spelled(), extent: selection.extent }),
     unfinished: () => "",
     goTo: (word) => selection.select([item.tokens[word].start, item.tokens[word].end]),
     focus: ({ extent }) => selection.select(extent ?? [0, 0]),

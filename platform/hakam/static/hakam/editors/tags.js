@@ -75,7 +75,7 @@ export function create({ host, layer, item: { tokens }, suggestion = {}, change,
       } else return false;
       return true;
     },
-    here: () => ({ labels: [tags[tokens[cursor]?.id] ?? []].flat(), words: tokens[cursor]?.form ?? "" }),
+    here: () => ({ labels: [tags[tokens[cursor]?.id] ?? []].flat(), words: tokens[cursor]?.form ?? "", extent: tokens[cursor] && [tokens[cursor].start, tokens[cursor].end] }),
     unfinished() {
       const index = firstUntagged();
       if (index < 0 || layer.options.includes("optional")) return "";

@@ -1,0 +1,1 @@
+"""Difficult cases: flags, comments, and the page for the team's meeting."""

@@ -1,0 +1,98 @@
+"""Each person's volume, pace, accuracy and commonest confusions."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import Count
+
+from hakam_projects.annotation import answers
+from hakam_projects.annotation.models import Assignment, Standing
+from hakam_projects.projects.models import Member, Project
+from hakam_projects.quality.models import Profile
+
+if TYPE_CHECKING:
+    from hakam_projects.quality.watching import Watch
+
+BLOCK = 10  # a person's own accuracy moves in steps of so many items, or it would tell which item was a check
+OFTEN = 3  # a confusion is shown to its author from this count, for the same reason
+MOST_CONFUSIONS = 10
+
+
+def store(project: Project, watches: list["Watch"]) -> None:
+    figures: dict[int, dict[str, Any]] = defaultdict(dict)
+    for watch in watches:
+        for member, own in _figures(watch).items():
+            figures[member][str(watch.task.pk)] = own
+    rows = [Profile(member_id=key, tasks=figures[key]) for key in project.members.values_list("id", flat=True)]
+    Profile.objects.bulk_create(
+        rows, update_conflicts=True, unique_fields=["member"], update_fields=["tasks", "measured_at"]
+    )
+
+
+def _figures(watch: "Watch") -> dict[int, dict[str, Any]]:
+    from hakam_projects.quality.watching import confusions
+    from hakam_scoring.monitoring import accuracy
+
+    def figure(scores: list[float]) -> dict[str, Any] | None:
+        return asdict(accuracy(scores)) if scores else None
+
+    def scored(scores: list[float]) -> tuple[Any, Any]:
+        return figure(scores), figure(scores[: len(scores) // BLOCK * BLOCK])
+
+    task, schemes = watch.task, watch.task.schemes()
+    checks: dict[int, list[float]] = defaultdict(list)
+    confused = watch.confusions
+    given = answers.submitted().filter(assignment__item__task=task, assignment__purpose=Assignment.Purpose.CHECK)
+    columns = ("assignment__member", "assignment__score", "answer", "assignment__item__key__answer")
+    for member, score, answer, right in given.order_by("assignment").values_list(*columns).iterator():
+        checks[member] += [] if score is None else [score]
+        confused[member] += confusions(answer, right or {}, schemes)
+    done = Assignment.objects.filter(item__task=task, state=Assignment.State.SUBMITTED, purpose__in=Assignment.WORK)
+    agreement, found = watch.agreement(), {}
+    for member, name, count in done.values_list("member", "member__name").annotate(Count("id")).order_by():
+        own = found[member] = {"submitted": count, "seconds_per_item": watch.pace.get(name)}
+        own["checks"], own["own_checks"] = scored(checks[member])
+        own["audits"], own["own_audits"] = scored([score for _time, score in sorted(watch.audits[member])])
+        own["agreement"] = figure(agreement.get(member, []))
+        own["confusions"] = [
+            {"layer": layer, "given": theirs, "right": right, "count": times}
+            for (layer, theirs, right), times in confused[member].most_common(MOST_CONFUSIONS)
+        ]
+    return found
+
+
+def rows(project: Project, only: Member | None = None, *, for_lead: bool) -> list[dict[str, Any]]:
+    """A row for each person and task. The best on checks come first, then on audits, then in agreement."""
+    people = project.members.filter(**{"pk": only.pk} if only else {}).select_related("profile").order_by("name")
+    standings = {(each.member_id, each.task_id): each for each in Standing.objects.filter(member__in=people)}
+    found = []
+    for task in project.tasks.prefetch_related("annotators"):
+        own: list[dict[str, Any]] = []
+        for person in people:
+            stored = dict(getattr(person, "profile", Profile()).tasks.get(str(task.pk), {}))
+            if stored or (person.annotator and (not task.restricted or person in task.annotators.all())):
+                standing = standings.get((person.pk, task.pk)) or Standing()
+                waiting = Standing.Gate.TRAINING.value if task.training and person.annotator else ""
+                own.append(_row(stored, for_lead) | {
+                    "member": person.pk, "name": person.name, "task": task.name, "task_id": task.pk,
+                    "gate": standing.gate or waiting,
+                    "warned": standing.warned, "quota": task.quota if standing.quota is None else standing.quota,
+                    "annotates": person.annotator,
+                })  # fmt: skip
+        found += sorted(
+            own, key=lambda row: [-(row[name] or {"value": -1})["value"] for name in ("checks", "audits", "agreement")]
+        )
+    return found
+
+
+def _row(stored: dict[str, Any], for_lead: bool) -> dict[str, Any]:
+    prefix = "" if for_lead else "own_"
+    return {
+        "submitted": stored.get("submitted", 0),
+        "seconds_per_item": stored.get("seconds_per_item"),
+        "checks": stored.get(f"{prefix}checks"),
+        "audits": stored.get(f"{prefix}audits"),
+        "agreement": stored.get("agreement") if for_lead else None,
+        "confusions": [each for each in stored.get("confusions", []) if for_lead or each["count"] >= OFTEN],
+    }

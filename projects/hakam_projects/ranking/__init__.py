@@ -1,0 +1,1 @@
+"""Best-worst studies: their designs, scores and reliability."""

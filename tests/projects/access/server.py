@@ -1,0 +1,5 @@
+RULES = {}
+
+
+def furnish(made):
+    return {}
