@@ -12,7 +12,7 @@ from hakam_scoring.estimate import NOTHING_SHARED, Estimate, Floats
 BASELINE = 100  # items before any rise is looked for
 WIDTHS = range(30, 331, 10)  # of the stretches that are tested
 FACTOR = 1.75  # a fall in kappa from 0.8 to 0.6 doubles disagreement, and testing for a little less catches it sooner
-LIMIT = 7.3  # of the log-likelihood ratio at 10% disagreement; benchmarks/alarms.py measures what it gives
+LIMIT = 7.5  # of the log-likelihood ratio at 10% disagreement; benchmarks/alarms.py measures what it gives
 Z = 1.959964
 
 
@@ -44,7 +44,7 @@ def _first_rise(shares: Floats) -> tuple[int, int] | None:
         raised = np.minimum(FACTOR * usual, usual + 0.2)
         ratio = recent * np.log(raised / usual) + (width - recent) * np.log((1 - raised) / (1 - usual))
         # A short baseline may be low by luck. Narrow windows and more disagreement give chance more tries.
-        limit = LIMIT + log(WIDTHS[-1] / width) + 1.5 * np.log(np.maximum(usual, 0.04) / 0.1)
+        limit = LIMIT + log(WIDTHS[-1] / width) + 1.5 * np.log(np.maximum(usual, 0.08) / 0.1)
         margin = ratio / (1 + width / known) - limit
         alarms += [(known[at] + width, -margin[at], known[at]) for at in np.flatnonzero(margin > 0)[:1]]
     return (int(min(alarms)[2]), int(min(alarms)[0])) if alarms else None

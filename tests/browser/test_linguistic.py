@@ -123,7 +123,8 @@ def test_adjudicating_coreference(desk):
     page = made.page
     page.goto(f"{made.home}adjudicate/")
     expect(page.get_by_text("Point 1 of 2")).to_be_visible()
-    press(page, "2", "Shift+P", "1", "Shift+N", "1", "Enter")
+    for side, onward in (("= Vali", "Shift+P"), ("= Ali", "Shift+N"), ("= Vali", "Enter")):
+        press(page, page.locator(f".option:has(.chip:text-is('{side}')) kbd").inner_text(), onward)
     expect(page.get_by_text("No disputes are waiting")).to_be_visible()
     assert [row[-1] for row in columns(exported(made, format="conll2012"))[0]] == ["(1)", "(2)", "(1)", "(2)", "(1)"]
 
