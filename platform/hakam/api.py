@@ -13,6 +13,8 @@ from rest_framework.response import Response
 
 from hakam_projects.refusals import Conflict
 
+DEEPEST = 50
+
 
 class JSONParser(parsers.JSONParser):
     def parse(
@@ -23,9 +25,21 @@ class JSONParser(parsers.JSONParser):
         if len(body) > most:
             raise exceptions.ParseError(_("A request may have at most %(most)d bytes.") % {"most": most})
         try:
-            return msgspec.json.decode(body)
+            value = msgspec.json.decode(body)
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
             raise exceptions.ParseError(_("The body is not valid JSON: %(why)s") % {"why": error}) from None
+        if body.count(b"[") + body.count(b"{") > DEEPEST and _too_deep(value):
+            raise exceptions.ParseError(_("JSON may be nested at most %(most)d levels deep.") % {"most": DEEPEST})
+        return value
+
+
+def _too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, list | dict) else []
+    for _depth in range(DEEPEST):
+        inner = (each for outer in level for each in (outer.values() if isinstance(outer, dict) else outer))
+        if not (level := [each for each in inner if isinstance(each, list | dict)]):
+            return False
+    return True
 
 
 def refusal(error: Exception, context: dict[str, Any]) -> Response | None:

@@ -3,33 +3,42 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
+from hakam import environment as env
 from hakam import home
 
-env = Env()
 PACKAGE = Path(__file__).parent
 HAKAM_HOME = home.folder()
-HAKAM_URL = env.str("HAKAM_URL", "").rstrip("/")
-REDIS_URL = env.str("REDIS_URL", "")
+HAKAM_URL = env.site("HAKAM_URL")
+REDIS_URL = env.url("REDIS_URL", ("redis", "rediss", "redis+socket"), "redis://host/0")
 
-DEBUG = env.bool("HAKAM_DEBUG", False)
-SECRET_KEY = env.str("HAKAM_SECRET_KEY", "") or home.secret_key()
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("HAKAM_ALLOWED_HOSTS", default=[])]
+DEBUG = env.switch("HAKAM_DEBUG")
+SECRET_KEY = env.secret("HAKAM_SECRET_KEY") or home.secret_key()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.text("HAKAM_ALLOWED_HOSTS").replace(",", " ").split()]
 if HAKAM_URL:
-    ALLOWED_HOSTS.append(urlsplit(HAKAM_URL).hostname)
+    ALLOWED_HOSTS.append(urlsplit(HAKAM_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [HAKAM_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HAKAM_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HAKAM_URL.startswith("https:")
+if SECURE_SSL_REDIRECT:  # Hakam speaks no TLS itself, so there is a proxy
+    if DEBUG:
+        env.refuse("HAKAM_DEBUG", "be off on a public server, since its pages show settings and texts")
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^health/$", "^ready/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # No other site of the university can set a cookie with this prefix.
+    SESSION_COOKIE_NAME = "__Host-sessionid"
+# Browsers preload only whole domains, and whether to ask for that is for the domain's owner to say.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db_url("DATABASE_URL")}
-    if "postgresql" in DATABASES["default"]["ENGINE"]:
-        # Hakam reads through indexes, a batch at a time. Costs meant for spinning disks make each batch scan a table.
-        tuned = {"options": "-c random_page_cost=1.1 -c jit=off", "prepare_threshold": 5}
-        DATABASES["default"]["OPTIONS"] = tuned | DATABASES["default"].get("OPTIONS", {})
-    else:
-        raise ImproperlyConfigured("DATABASE_URL must name a PostgreSQL database, as in postgres://user@host/name.")
+if _database := env.url("DATABASE_URL", ("postgres", "postgresql", "psql", "pgsql"), "postgres://user@host/name"):
+    DATABASES = {"default": Env.db_url_config(_database)}
+    if not DATABASES["default"]["NAME"]:
+        env.refuse("DATABASE_URL", "end in the database's name, as in postgres://user@host/name")
+    # Hakam reads through indexes, a batch at a time. Costs meant for spinning disks make each batch scan a table.
+    tuned = {"options": "-c random_page_cost=1.1 -c jit=off", "prepare_threshold": 5, "connect_timeout": 10}
+    DATABASES["default"]["OPTIONS"] = tuned | DATABASES["default"].get("OPTIONS", {})
 else:
     DATABASES = {
         "default": {
@@ -37,7 +46,7 @@ else:
             "NAME": home.database_file(),
             # Without all three, writers fail instead of waiting their turn.
             "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
             },
@@ -50,6 +59,7 @@ INSTALLED_APPS = [
     "hakam",
     "hakam_projects.accounts",
     "hakam_projects.jobs",
+    "hakam_projects.audit",
     "hakam_projects.projects",
     "hakam_projects.guidelines",
     "hakam_projects.annotation",
@@ -63,6 +73,7 @@ INSTALLED_APPS = [
     "hakam_projects.ranking",
     "hakam_projects.releases",
     "hakam_projects.workspace",
+    "hakam_projects.administration",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -77,11 +88,13 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "hakam.middleware.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "hakam_projects.audit.log.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -105,6 +118,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "hakam_projects.projects.access.context",
+                "hakam_projects.accounts.links.context",
             ],
         },
     }
@@ -118,15 +132,19 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 7 * 24 * 3600
+HAKAM_OIDC, HAKAM_LDAP = env.oidc(), env.ldap()
+HAKAM_OPEN_SIGN_IN = env.switch("HAKAM_OPEN_SIGN_IN")  # anyone with a university account, invited or not
+HAKAM_INVITED = "hakam_projects.projects.members.invites"  # whether a path is an open invitation
 
-HAKAM_MAILS = bool(env.str("EMAIL_URL", ""))
+_schemes = ("smtp", "smtps", "smtp+tls", "smtp+ssl", "consolemail", "filemail", "memorymail")
+HAKAM_MAILS = bool(_mail := env.url("EMAIL_URL", _schemes, "smtp+tls://user:password@host:587"))
 if HAKAM_MAILS:
-    vars().update(env.email_url("EMAIL_URL"))
+    vars().update(Env.email_url_config(_mail))
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("HAKAM_MAIL_FROM", f"hakam@{urlsplit(HAKAM_URL).hostname or 'localhost'}")
+DEFAULT_FROM_EMAIL = env.sender("HAKAM_MAIL_FROM", f"hakam@{urlsplit(HAKAM_URL).hostname or 'localhost'}")
 
 LANGUAGE_CODE = "en"
-TIME_ZONE = env.str("HAKAM_TIME_ZONE", "UTC")
+TIME_ZONE = env.time_zone("HAKAM_TIME_ZONE")
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # so that an installation needs no collectstatic
@@ -139,6 +157,7 @@ HAKAM_LARGEST_UPLOAD = 2 * 1024**3
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024**2  # any other request
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+HAKAM_RATE = env.number("HAKAM_RATE", 1000)  # requests a second, from one caller to one process
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -198,7 +217,11 @@ HAKAM_JOBS = {
     "import": "hakam_projects.exchange.transfers.import_job",
     "export": "hakam_projects.exchange.transfers.export_job",
     "removal": "hakam_projects.workspace.removal.removal_job",
+    "password link": "hakam_projects.accounts.mailing.link_job",
 }
+# Those that people wait for as they work. The others never take a worker's last process.
+HAKAM_SHORT_JOBS = ["refresh", "progress", "agreement", "selection", "ranking", "own work", "stalling", "password link"]
+HAKAM_JOB_LEASE = env.number("HAKAM_JOB_LEASE", 30, least=3)  # seconds until a killed worker's job starts again
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
@@ -211,7 +234,9 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # keeps no file
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"class": "hakam.logs.Formatter", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # A refused request is ordinary, and its path may hold a secret link.
@@ -221,3 +246,5 @@ LOGGING = {
         "waitress.queue": {"level": "ERROR"},
     },
 }
+
+env.refuse_misspelt()

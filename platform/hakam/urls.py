@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from hakam_projects.accounts import urls as accounts
 from hakam_projects.adjudication import urls as adjudication
+from hakam_projects.administration import urls as administration
 from hakam_projects.annotation import urls as annotation
 from hakam_projects.coaching import urls as coaching
 from hakam_projects.discussion import urls as discussion
@@ -55,4 +56,5 @@ urlpatterns = [
     *coaching.pages,
     *discussion.pages,
     *accounts.pages,
+    *administration.pages,
 ]

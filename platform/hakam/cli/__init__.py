@@ -7,6 +7,7 @@ import click
 
 from hakam.cli import (
     adjudicating,
+    backups,
     bws,
     coaching,
     exchange,
@@ -45,11 +46,16 @@ def main() -> None:
     gc.set_threshold(100_000, 10, 10)
 
 
+projects.project.add_command(users.invite_class)
 for command in (coaching.pilot, coaching.team, coaching.standing, coaching.screen, coaching.resend):
     projects.project.add_command(command)
 for command in (
     serving.serve,
     serving.worker,
+    serving.upgrade,
+    backups.backup,
+    backups.restore,
+    backups.upgrade_archive,
     projects.demo,
     users.user,
     projects.project,

@@ -3,16 +3,19 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hakam.cli.output import BadInput
+from hakam.cli.output import BadInput, note
 
 if TYPE_CHECKING:
     from hakam_projects.projects.models import Project
 
+KEPT_COPIES = 3
+
 
 @contextmanager
-def opened() -> Iterator[None]:
+def opened(*, migrate: bool = True) -> Iterator[None]:
     """Start Django with its tables in place, and turn what it refuses into one message."""
     import django
     from django.core.exceptions import ImproperlyConfigured, ValidationError
@@ -24,7 +27,10 @@ def opened() -> Iterator[None]:
             django.setup()
         except OSError as error:
             raise BadInput(f"The data folder (HAKAM_HOME) cannot be used: {error}") from None
-        _migrate()
+        except ImproperlyConfigured as error:
+            raise BadInput(str(error)) from None
+        if migrate:
+            _migrate()
         yield
     except ValidationError as error:
         causes = error.message_dict if hasattr(error, "error_dict") else {"input": error.messages}
@@ -39,12 +45,44 @@ def _migrate() -> None:
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    def behind() -> bool:
+        executor = MigrationExecutor(connection)
+        loader = executor.loader
+        if any(key[0] in loader.migrated_apps and key not in loader.graph.nodes for key in loader.applied_migrations):
+            raise BadInput("A newer Hakam has upgraded this database. Install that version, or restore a backup.")
+        return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+    if behind():
         from filelock import FileLock
 
         with FileLock(settings.HAKAM_HOME / "migrating.lock"):
-            call_command("migrate", verbosity=0, skip_checks=True)
+            if behind():
+                if connection.vendor == "sqlite" and connection.introspection.table_names():
+                    _copy_embedded(settings.HAKAM_HOME / "before-upgrade")
+                call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _copy_embedded(folder: Path) -> None:
+    """The copy is named by how far the database had got, so an upgrade that keeps failing cannot push out the last."""
+    from django.db import connection
+    from django.db.migrations.recorder import MigrationRecorder
+
+    folder.mkdir(exist_ok=True)
+    path, draft = (
+        folder / f"hakam-{len(MigrationRecorder(connection).applied_migrations()):04}.sqlite3",
+        folder / "part",
+    )
+    draft.unlink(missing_ok=True)
+    draft.touch(mode=0o600)
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(draft)])
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    note(f"Upgrading the database. A copy of it as it was is {path}.")
+    for old in sorted(folder.glob("hakam-*.sqlite3"), key=lambda each: each.stat().st_mtime)[:-KEPT_COPIES]:
+        old.unlink()
 
 
 def find_project(slug: str) -> "Project":

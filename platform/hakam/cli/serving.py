@@ -24,6 +24,14 @@ def offer_setup() -> None:
         click.echo(f"{home.address()}/{links.setup_path()}")
 
 
+@click.command()
+def upgrade() -> None:
+    """Check the settings and bring the tables up to date. It is what to run before any other WSGI server."""
+    with database.opened():
+        note("The settings are in order, and the tables are up to date.")
+        offer_setup()
+
+
 def _everywhere(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_unspecified
@@ -57,6 +65,7 @@ def serve(host: str, port: int, no_worker: bool) -> None:
                 asyncore_use_poll=True,
                 max_request_body_size=settings.HAKAM_LARGEST_UPLOAD,
                 url_scheme="https" if settings.SESSION_COOKIE_SECURE else "http",
+                clear_untrusted_proxy_headers=not settings.SECURE_PROXY_SSL_HEADER,
             )
         except (OSError, ValueError) as error:
             raise BadInput(
@@ -99,9 +108,16 @@ def _stop_with_parent() -> None:
 
 
 @click.command()
-@click.option("--concurrency", default=2, show_default=True, type=click.IntRange(1), help="Celery's worker processes.")
+@click.option(
+    "--concurrency",
+    default=2,
+    show_default=True,
+    type=click.IntRange(2),
+    help="Celery's worker processes. One is kept for short jobs.",
+)
+@click.option("--no-beat", is_flag=True, help="Leave the sweep to a `celery -A hakam beat` started elsewhere.")
 @click.option("--attached", is_flag=True, hidden=True)
-def worker(concurrency: int, attached: bool) -> None:
+def worker(concurrency: int, no_beat: bool, attached: bool) -> None:
     """Run background jobs: as a Celery worker with its beat when REDIS_URL is set, and otherwise alone."""
     if attached:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
@@ -115,7 +131,7 @@ def worker(concurrency: int, attached: bool) -> None:
     if settings.REDIS_URL:
         os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
         options = [
-            "--beat",
+            *([] if no_beat else ["--beat"]),
             f"--concurrency={concurrency}",
             f"--hostname=hakam-{os.getpid()}@%h",
             "--without-mingle",

@@ -1,6 +1,6 @@
 """Accounts."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def user() -> None:
-    """Add people, and give them links and tokens."""
+    """Add people, give them links and tokens, and close their accounts."""
 
 
 def _find(name: str) -> "User":
@@ -26,10 +26,11 @@ def _find(name: str) -> "User":
 
 def _print_link(account: "User") -> None:
     from hakam import home
-    from hakam_projects.accounts import links
+    from hakam_projects.administration import people
 
+    link = f"{home.address()}/{people.password_path(account)}"
     note(f"{account.username} can choose a password at this link, once and within 7 days:")
-    click.echo(f"{home.address()}/{links.password_path(account)}")
+    click.echo(link)
 
 
 @user.command()
@@ -40,6 +41,7 @@ def add(name: str, admin: bool, email: str) -> None:
     """Make an account, and print a one-time link for choosing its password."""
     with database.opened():
         from hakam_projects.accounts.models import User
+        from hakam_projects.audit import log
 
         if User.objects.filter(username__iexact=name).exists():
             raise BadInput(f"There is already an account named “{name}”. For a new link, use: hakam user link NAME")
@@ -47,6 +49,7 @@ def add(name: str, admin: bool, email: str) -> None:
         account.set_unusable_password()
         account.full_clean()
         account.save()
+        log.record("account", None, "made, as an administrator" if admin else "made", person=account)
         _print_link(account)
 
 
@@ -66,3 +69,53 @@ def token(name: str) -> None:
         from hakam_projects.accounts import tokens
 
         click.echo(tokens.issue(_find(name)))
+
+
+@user.command()
+@click.argument("name")
+@click.argument("change", type=click.Choice(["deactivate", "reactivate", "promote", "demote", "revoke-tokens"]))
+def change(name: str, change: str) -> None:
+    """Close or reopen an account, make it an administrator's or not, or revoke its tokens."""
+    with database.opened():
+        from hakam_projects.administration import people
+
+        people.CHANGES[change](_find(name))
+
+
+@user.command()
+@click.argument("name")
+@click.confirmation_option(prompt="This cannot be undone. Go on?")
+def anonymise(name: str) -> None:
+    """Close an account and remove its name and address for good. Its annotations stay, under the name printed."""
+    with database.opened():
+        from hakam_projects.administration import people
+
+        people.anonymise(account := _find(name))
+        click.echo(account.username)
+
+
+@user.command()
+@click.argument("name")
+@click.argument("directory_name")
+def connect(name: str, directory_name: str) -> None:
+    """Let someone who has an account already sign in to it with their name and password in the LDAP directory."""
+    with database.opened():
+        from hakam_projects.accounts import identities
+        from hakam_projects.audit import log
+
+        identities.connect(account := _find(name), identities.Person("ldap", directory_name.lower(), name, False, ""))
+        log.record("account", None, "connected to the directory", person=account)
+
+
+@click.command("class")
+@click.argument("slug")
+@click.argument("file", type=click.File(encoding="utf-8-sig", errors="replace"))
+def invite_class(slug: str, file: TextIO) -> None:
+    """Make a class annotators. FILE has their mail addresses in any columns, or an account name on each line."""
+    with database.opened():
+        from hakam import home
+        from hakam_projects.projects import classes
+
+        for each in classes.invite(database.find_project(slug), file.read(classes.LONGEST + 1)):
+            state = "mailed" if each.mailed else "had an account"
+            click.echo(f"{each.name}\t{each.email}\t{(each.path and f'{home.address()}/{each.path}') or state}")

@@ -39,3 +39,12 @@ def opens_setup(token: str) -> bool:
 def password_path(user: User) -> str:
     uidb64 = urlsafe_base64_encode(str(user.pk).encode())
     return PASSWORD.format(uidb64=uidb64, token=default_token_generator.make_token(user))
+
+
+def through_university() -> bool:
+    return bool(settings.HAKAM_OIDC or settings.HAKAM_LDAP)
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    """The ways in, for the pages that offer them."""
+    return {"oidc": settings.HAKAM_OIDC and {"title": settings.HAKAM_OIDC["title"]}, "ldap": bool(settings.HAKAM_LDAP)}

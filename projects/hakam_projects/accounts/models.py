@@ -19,3 +19,22 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     hint = models.CharField(max_length=6)
     created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Identity(models.Model):
+    """The university account that someone signs in with."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    provider = models.CharField(max_length=255)  # "ldap", or an OpenID issuer
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["provider", "subject"], name="one_identity")]
+
+
+class Attempt(models.Model):
+    """A recent sign-in that did not succeed. Both values are hashed, since people type passwords as names."""
+
+    name = models.CharField(max_length=64, db_index=True)
+    address = models.CharField(max_length=64, db_index=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)

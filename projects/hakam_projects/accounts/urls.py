@@ -1,14 +1,15 @@
 from django.contrib.auth import views as auth
-from django.urls import path, reverse_lazy
+from django.urls import path
 
-from hakam_projects.accounts import links, views
+from hakam_projects.accounts import links, signing_in, views
 
-choose_password = auth.PasswordResetConfirmView.as_view(
-    template_name="accounts/choose_password.html", post_reset_login=True, success_url=reverse_lazy("home")
-)
+choose_password = signing_in.ChoosePassword.as_view()
 
 pages = [
-    path("sign-in/", auth.LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/", signing_in.SignIn.as_view(), name="sign-in"),
+    path("sign-in/forgotten/", signing_in.forgotten, name="forgotten"),
+    path("sign-in/university/", signing_in.to_university, name="oidc"),
+    path("sign-in/university/return/", signing_in.from_university, name="oidc-return"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path(links.SETUP.format(token="<token>"), views.setup, name="setup"),
     path(links.PASSWORD.format(uidb64="<uidb64>", token="<token>"), choose_password, name="choose-password"),

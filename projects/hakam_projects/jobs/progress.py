@@ -6,6 +6,7 @@ lets nobody else write, or see its writes, until that ends.
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.core.cache import cache
 
@@ -24,7 +25,8 @@ def reporter(job_id: int) -> Progress:
         nonlocal last
         if time.monotonic() - last > 0.25:
             last = time.monotonic()
-            cache.set(f"progress:{job_id}", min(share, 1), timeout=3600)
+            with suppress(OSError):  # a full disk may stop the bar, but not the work
+                cache.set(f"progress:{job_id}", min(share, 1), timeout=3600)
 
     return report
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from django.conf import settings
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from hakam_projects.database import query, timestamp
@@ -59,6 +59,17 @@ def announce(job_id: int, delay: float = 0) -> None:
         run_job.apply_async([job_id], countdown=delay or None, retry=False)
     except OperationalError:
         logger.warning("Redis cannot be reached; job %d waits for the next sweep.", job_id)
+
+
+def retry(job: Job) -> None:
+    """A failed job keeps its row, which its import or export points to, unless the same work is queued already."""
+    failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
+    try:
+        with transaction.atomic():
+            if failed.update(state=Job.State.QUEUED, due_at=timezone.now(), attempts=0, error=""):
+                transaction.on_commit(partial(announce, job.pk))
+    except IntegrityError:
+        failed.update(state=Job.State.DONE, error="")
 
 
 def busy(subject: int, *kinds: str) -> bool:

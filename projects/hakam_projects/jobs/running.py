@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import DatabaseError, OperationalError, connection
+from django.db import DatabaseError, InterfaceError, OperationalError, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -19,14 +19,20 @@ from hakam_projects.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=settings.HAKAM_JOB_LEASE)
 MOST_ATTEMPTS = 3
 KEEP_FINISHED = timedelta(hours=1)
 
 
-def due() -> list[int]:
+def due(*, short: bool | None = None) -> list[int]:
     jobs = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], due_at__lte=timezone.now())
+    if short is not None:
+        jobs = jobs.filter(Q(kind__in=settings.HAKAM_SHORT_JOBS, _negated=not short))
     return list(jobs.order_by("due_at").values_list("id", flat=True))
+
+
+def is_short(job_id: int) -> bool:
+    return Job.objects.filter(pk=job_id, kind__in=settings.HAKAM_SHORT_JOBS).exists()
 
 
 def forget_finished() -> None:
@@ -51,13 +57,14 @@ def run(job_id: int) -> None:
     try:
         with _lease_kept(mine):
             import_string(settings.HAKAM_JOBS[job.kind])(job.subject, progress.reporter(job_id))
-    except OperationalError:
+    except (OperationalError, InterfaceError):
         logger.exception("Job %d lost the database. It runs again when its lease ends.", job_id)
     except PermissionDenied as refusal:
         mine.update(state=Job.State.FAILED, error=str(refusal))
-    except Exception:
+    except Exception as error:
         logger.exception("Job %d (%s) failed.", job_id, job.kind)
-        mine.update(state=Job.State.FAILED, error=_("Something went wrong in Hakam. The server's log has the details."))
+        cause = _("Something went wrong in Hakam. The server's log has the details.")
+        mine.update(state=Job.State.FAILED, error=(isinstance(error, OSError) and error.strerror) or cause)
     else:
         ended = timezone.now()
         mine.update(state=Job.State.DONE, due_at=ended, seconds=(ended - now).total_seconds())

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hakam_projects.accounts import links
-from hakam_projects.projects import members
+from hakam_projects.projects import classes, members
 from hakam_projects.projects.access import enter
 from hakam_projects.projects.models import ROLE_CHOICES, Invitation, Member, Role
 
@@ -97,3 +97,33 @@ def invitations(request: Request, slug: str) -> Response:
     project = enter(request.user, slug, Role.LEAD).project
     invitation = members.invite(project, Role(checked(InvitationSerializer, request.data)["role"]))
     return Response(InvitationSerializer(invitation, context={"request": request}).data, status=201)
+
+
+class ClassSerializer(serializers.Serializer):
+    people = serializers.CharField(
+        trim_whitespace=False, help_text="A table or list with mail addresses, or one account name on each line."
+    )
+
+
+class InvitedSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    email = serializers.CharField(allow_blank=True)
+    new = serializers.BooleanField()
+    mailed = serializers.BooleanField()
+    link = serializers.SerializerMethodField(help_text="Where a new person who got no mail chooses a password.")
+
+    def get_link(self, invited: classes.Invited) -> str:
+        return invited.path and f"{links.site(self.context['request'])}/{invited.path}"
+
+
+@extend_schema(
+    summary="Make a whole class annotators",
+    request=ClassSerializer,
+    responses=InvitedSerializer(many=True),
+    tags=["people"],
+)
+@api_view(["POST"])
+def invite_class(request: Request, slug: str) -> Response:
+    project = enter(request.user, slug, Role.LEAD).project
+    invited = classes.invite(project, checked(ClassSerializer, request.data)["people"])
+    return Response(InvitedSerializer(invited, many=True, context={"request": request}).data)

@@ -1,5 +1,6 @@
 """Who is in a project, and how they get there."""
 
+import re
 import secrets
 from collections.abc import Collection
 from datetime import timedelta
@@ -12,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from hakam_projects.accounts.models import User
+from hakam_projects.audit import log
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Invitation, Member, Project, Role
 
@@ -63,9 +65,13 @@ def set_roles(member: Member, roles: Collection[str]) -> Member:
     leads = Member.objects.select_for_update(no_key=True).filter(project=member.project_id, lead=True)
     if Role.LEAD not in roles and list(leads) == [member]:
         raise ValidationError({"roles": _("A project needs a lead. Make someone else a lead first.")})
+    before = Member.objects.get(pk=member.pk).roles
     for role in Role:
         setattr(member, role, role in roles)
     member.save()
+    if member.roles != before:
+        change = f"{', '.join(before) or 'none'} → {', '.join(member.roles) or 'none'}"
+        log.record("roles", member.project, change, person=member.user)
     if not member.annotator:
         enqueue("refresh", member.project_id, 1)  # it frees what they held
     if member.lead:
@@ -74,6 +80,7 @@ def set_roles(member: Member, roles: Collection[str]) -> Member:
 
 
 def invite(project: Project, role: Role) -> Invitation:
+    log.record("roles", project, f"invitation link: {role}")
     return project.invitations.create(
         role=role, secret=secrets.token_urlsafe(18), expires_at=timezone.now() + INVITATION_LIFE
     )
@@ -81,6 +88,11 @@ def invite(project: Project, role: Role) -> Invitation:
 
 def open_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(expires_at__gt=timezone.now(), project__archived=False).order_by("id")
+
+
+def invites(path: str) -> bool:
+    found = re.fullmatch(r"/join/([\w-]+)/", path)
+    return bool(found and open_invitations().filter(secret=found[1]).exists())
 
 
 def accept(invitation: Invitation, user: User) -> Member:

@@ -1,5 +1,6 @@
 from urllib.parse import urlsplit
 
+from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest, ValidationError
@@ -7,14 +8,26 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from hakam_projects.accounts import links
 from hakam_projects.accounts.forms import SignUpForm
 from hakam_projects.accounts.models import User
-from hakam_projects.projects import members
+from hakam_projects.projects import classes, members
 from hakam_projects.projects.access import page
 from hakam_projects.projects.models import ROLE_CHOICES, Member, Role
+from hakam_projects.refusals import refusals_on
+
+
+class ClassForm(forms.Form):
+    people = forms.CharField(
+        label=gettext_lazy("The class list"),
+        help_text=gettext_lazy("Paste a table or a list with mail addresses, or give one account name on each line."),
+        widget=forms.Textarea({"rows": 12}),
+        strip=False,
+    )
 
 
 @page(Role.LEAD)
@@ -45,6 +58,16 @@ def _chosen_role(request: HttpRequest) -> Role:
 def invite(request: HttpRequest, member: Member) -> HttpResponse:
     members.invite(member.project, _chosen_role(request))
     return redirect("people", member.project.slug)
+
+
+@page(Role.LEAD)
+@never_cache
+def invite_class(request: HttpRequest, member: Member) -> HttpResponse:
+    form, invited = ClassForm(request.POST or None), None
+    if form.is_valid():
+        with refusals_on(form):
+            invited = classes.invite(member.project, form.cleaned_data["people"])
+    return render(request, "projects/class.html", {"form": form, "invited": invited, "site": links.site(request) + "/"})
 
 
 @page(Role.LEAD)

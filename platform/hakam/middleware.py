@@ -1,0 +1,74 @@
+"""What holds for every request: its limits, the content security policy, and a plain answer during an outage."""
+
+import errno
+import logging
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.utils.translation import gettext as _
+
+from hakam import logs
+from hakam_projects.accounts import throttling
+
+logger = logging.getLogger(__name__)
+
+POLICY = (
+    "default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self' data:; font-src 'self'; "
+    "style-src 'self'; style-src-attr 'unsafe-inline'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def _refusal(request: HttpRequest, status: int, cause: str) -> HttpResponse:
+    headers = {"Retry-After": "1"} if status in (429, 503) else {}
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": cause}, status=status, headers=headers)
+    return HttpResponse(cause, "text/plain; charset=utf-8", status, headers=headers)
+
+
+class Guard:
+    def __init__(self, respond: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.respond = respond
+        self.second, self.counts = 0, Counter[int]()
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        response = self._too_often(request) or self.respond(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    def _too_often(self, request: HttpRequest) -> HttpResponse | None:
+        """Each process counts for itself, which costs no query and works while Redis is down."""
+        if (second := int(time.monotonic())) != self.second:
+            self.second, self.counts = second, Counter()
+        caller = request.META.get("HTTP_AUTHORIZATION") or request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        key = hash(caller or throttling.address(request))
+        self.counts[key] += 1
+        if self.counts[key] <= settings.HAKAM_RATE:
+            return None
+        cause = _("You may send at most %(most)d requests a second.") % {"most": settings.HAKAM_RATE}
+        return _refusal(request, 429, cause)
+
+    def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
+        """Before anything reads the body. A call reads none until it knows the caller."""
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return _refusal(request, 400, _("An address cannot hold a NUL character."))
+        length = str(request.META.get("CONTENT_LENGTH") or "")
+        size, most = int(length[:20]) if length.isdecimal() else 0, settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        large = size > most and request.content_type == "multipart/form-data"
+        if large and (request.path.startswith("/api/") or request.user.is_authenticated):
+            most = settings.HAKAM_LARGEST_UPLOAD
+        if size > most:
+            return _refusal(request, 413, _("This request may have at most %(most)d MB.") % {"most": most // 2**20})
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        if not (full or isinstance(error, OperationalError | InterfaceError)):
+            return None
+        logger.error("A request could not be served. %s", logs.cause(error))
+        cause = _("The database cannot be reached, or the disk is full. Saved work is safe. Try again shortly.")
+        return _refusal(request, 503, cause)

@@ -1,0 +1,1 @@
+"""What the person who runs an installation needs: its state, its accounts and its backups."""

@@ -1,0 +1,1 @@
+"""Who changed roles, schemes, gold and accounts, and who exported what."""
