@@ -2,15 +2,17 @@
 
 import errno
 import logging
-import time
+import sys
 from collections import Counter
 from collections.abc import Callable
+from time import monotonic
 from typing import Any
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.translation import gettext as _
+from django.views import defaults
 
 from hakam import logs
 from hakam_projects.accounts import throttling
@@ -42,7 +44,7 @@ class Guard:
 
     def _too_often(self, request: HttpRequest) -> HttpResponse | None:
         """Each process counts for itself, which costs no query and works while Redis is down."""
-        if (second := int(time.monotonic())) != self.second:
+        if (second := int(monotonic())) != self.second:
             self.second, self.counts = second, Counter()
         caller = request.META.get("HTTP_AUTHORIZATION") or request.COOKIES.get(settings.SESSION_COOKIE_NAME)
         key = hash(caller or throttling.address(request))
@@ -66,9 +68,19 @@ class Guard:
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        if not (full or isinstance(error, OperationalError | InterfaceError)):
-            return None
-        logger.error("A request could not be served. %s", logs.cause(error))
-        cause = _("The database cannot be reached, or the disk is full. Saved work is safe. Try again shortly.")
-        return _refusal(request, 503, cause)
+        if response := _outage(request, error):
+            logger.error("A request could not be served. %s", logs.cause(error))
+        return response
+
+
+def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    if not (full or isinstance(error, OperationalError | InterfaceError)):
+        return None
+    cause = _("The database cannot be reached, or the disk is full. Saved work is safe. Try again shortly.")
+    return _refusal(request, 503, cause)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Reading the session can meet an outage before any view does."""
+    return _outage(request, sys.exception()) or defaults.server_error(request)

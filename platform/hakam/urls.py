@@ -39,6 +39,8 @@ calls = [
 ]
 catalog = cache_control(private=True, max_age=600)(JavaScriptCatalog.as_view(packages=["hakam"]))
 
+handler500 = "hakam.middleware.server_error"
+
 urlpatterns = [
     path("api/v1/", include(calls)),
     path("translations.js", login_not_required(catalog), name="translations"),

@@ -48,9 +48,14 @@ class Installation:
         command = [sys.executable, "-c", prelude + code]
         return subprocess.check_output(command, env=self.environment, cwd=self.folder, encoding="utf-8")
 
-    def annotators(self, slug, names):
-        """API clients of new accounts that annotate in the project. Three commands each would be slow."""
+    def annotators(self, slug, names, before=()):
+        """API clients of new accounts that annotate in the project, made in one process with the commands `before`."""
         tokens = self.python(
+            "import contextlib, io\n"
+            "from hakam.cli import main\n"
+            f"for command in {list(before)!r}:\n"
+            "    with contextlib.redirect_stdout(out := io.StringIO()), contextlib.redirect_stderr(out):\n"
+            "        main(command, standalone_mode=False)\n"
             "from hakam_projects.accounts import models, tokens\n"
             "from hakam_projects.projects import members\n"
             "from hakam_projects.projects.models import Project, Role\n"

@@ -65,6 +65,7 @@ def _change(change: dict[str, Any], ids: Ids) -> dict[str, Any]:
 # By table and column: what takes the decoded value, and gives it with the new ids.
 REWRITTEN: dict[str, dict[str, Callable[[Any, Ids], Any]]] = {
     "projects.task": {"shows": lambda shows, ids: ids.all("projects.layer", shows)},
+    "projects.document": {"units": lambda units, ids: ids.all("projects.unit", units)},
     "guidelines.guideline": {"text": _images, "notes": _notes},
     "guidelines.draft": {"text": _images, "notes": _notes},
     "annotation.item": {"indexed": lambda _version, _ids: 0},
