@@ -50,3 +50,16 @@ def refusal(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Conflict):
         return Response({"detail": str(error)}, status=409)
     return views.exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)
+
+
+def with_refusals(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
+    """Adds to the OpenAPI schema what any call may answer."""
+    body = {"application/json": {"schema": {"type": "object"}}}
+    shared = {
+        "4XX": {"description": "Refused. `detail` says why, or each field at fault does.", "content": body},
+        "503": {"description": "The database is away or the disk is full. Repeat the call.", "content": body},
+    }
+    for path in result["paths"].values():
+        for operation in path.values():
+            operation["responses"] |= shared
+    return result

@@ -110,7 +110,7 @@ def test_a_target_in_use_is_refused_and_left_alone(study, hakam, archive):
         (lambda manifest, members: manifest["migrations"].append(["jobs", "9999_later"]), "A newer Hakam"),
         (lambda manifest, members: members.pop("tables/projects.sentence.jsonl"), "damaged"),
         (lambda manifest, members: members.update({"tables/projects.sentence.jsonl": b""}), "damaged"),
-        (lambda manifest, members: members.update({"tables/projects.sentence.jsonl": b"[1]\n"}), "cannot be loaded"),
+        (lambda manifest, members: members.update({"tables/projects.sentence.jsonl": b"[1]\n"}), "damaged"),
         (lambda manifest, members: manifest["tables"].pop("projects.sentence"), "other tables"),
         (lambda manifest, members: manifest["tables"]["jobs.job"]["columns"].reverse(), "other columns"),
         (lambda manifest, members: (manifest["files"].append("../x"), members.update({"files/../x": b""})), "damaged"),

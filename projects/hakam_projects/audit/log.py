@@ -27,9 +27,9 @@ def record(action: str, project: Any, detail: str, *, by: User | None = None, pe
         detail=detail.replace("\0", "")[:LONGEST],
         project=project,
         slug=project.slug if project else "",
-        actor_id=actor and actor.pk,
+        actor=actor,
         actor_name=actor.username if actor else "",
-        person_id=person and person.pk,
+        person=person,
         person_name=person.username if person else "",
     )
 

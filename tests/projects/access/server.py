@@ -1,3 +1,7 @@
+from datetime import timedelta
+
+from django.utils import timezone
+
 from hakam_projects.jobs.models import Job
 from tests.projects.access import ANYONE, DENIED, HIDDEN, LEADS, SIGN_IN
 
@@ -18,4 +22,8 @@ RULES = {
 
 
 def furnish(made):
-    return {"job": Job.objects.create(kind="refresh", subject=0, state="failed").pk, "account": made.lead.user.pk}
+    later = timezone.now() + timedelta(days=1)  # so that `run_jobs` does not take it for a fault of the test
+    return {
+        "job": Job.objects.create(kind="refresh", subject=0, state="failed", due_at=later).pk,
+        "account": made.lead.user.pk,
+    }

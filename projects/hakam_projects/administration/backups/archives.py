@@ -1,5 +1,6 @@
 """The archive: a ZIP of `manifest.json`, `tables/APP.MODEL.jsonl` with one array for each row, and `files/`."""
 
+import hashlib
 import lzma
 import re
 import shutil
@@ -10,7 +11,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from django.utils.translation import gettext as _
@@ -31,7 +32,8 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeErro
 class Contents(msgspec.Struct):
     columns: list[str]
     rows: int
-    last_id: int
+    last_id: Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+    sha256: str = ""
 
 
 class _Versioned(msgspec.Struct):
@@ -58,8 +60,9 @@ class Archive:
             raise too_new()
         self.manifest = msgspec.json.decode(written, type=Manifest)
         for label, contents in self.manifest.tables.items():
-            if sum(1 for _line in self._lines(label)) != contents.rows:
-                raise ValueError(label)
+            with zipped.open(f"tables/{label}.jsonl") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != contents.sha256:  # type: ignore[arg-type]
+                    raise ValueError(label)
         for name in self.manifest.files:
             if not _SAFE_PATH.fullmatch(name):
                 raise ValueError(name)

@@ -4,9 +4,11 @@ import os
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import mkstemp
+from typing import Any
 
 import msgspec
 from django.conf import settings
@@ -37,7 +39,9 @@ def save(path: Path, project: Project | None = None) -> Manifest:
         chosen = (
             _of_project(project) if project else {key: each._base_manager.all() for key, each in tables.every().items()}
         )
-        manifest = Manifest(FORMAT, version("hakam"), timezone.now(), project and project.slug, migrations(), {}, [])
+        manifest = Manifest(
+            FORMAT, version("hakam"), timezone.now(), project.slug if project else None, migrations(), {}, []
+        )
         # Files go first, since a job that ends after this moment removes its upload.
         for name in _files(list(chosen.values())):
             with suppress(FileNotFoundError):
@@ -48,10 +52,13 @@ def save(path: Path, project: Project | None = None) -> Manifest:
             if project and rows.model is User:
                 found = map(_name_only, found)
             manifest.tables[label] = contents = Contents(tables.columns(rows.model), 0, tables.last_id(rows.model))
+            digest = sha256()
             with zipped.open(f"tables/{label}.jsonl", "w", force_zip64=True) as out:
                 for batch in chunks(found, 500):
-                    out.write(msgspec.json.Encoder().encode_lines(batch))
+                    out.write(lines := msgspec.json.Encoder().encode_lines(batch))
+                    digest.update(lines)
                     contents.rows += len(batch)
+            contents.sha256 = digest.hexdigest()
         zipped.writestr(MANIFEST, msgspec.json.encode(manifest))
     return manifest
 
@@ -71,7 +78,7 @@ def _of_project(project: Project) -> dict[str, QuerySet]:
     return own
 
 
-def _name_only(row: tuple[object, ...]) -> tuple[object, ...]:
+def _name_only(row: tuple[Any, ...]) -> tuple[Any, ...]:
     """A project's archive may be handed to others, so it holds no password or address."""
     given = dict(zip(tables.columns(User), row, strict=True))
     bare = User(pk=given["id"], username=given["username"])
