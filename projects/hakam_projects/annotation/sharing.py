@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from django.db.models import BooleanField, Case, ExpressionWrapper, F, Q, QuerySet, When
+from django.db.models import BigIntegerField, Case, ExpressionWrapper, F, QuerySet, When
 
 from hakam_corpus.patterns import digest
 from hakam_projects.annotation.models import Item
@@ -27,9 +27,10 @@ def drawn(task: Task, items: QuerySet[Item]) -> tuple[QuerySet[Item], dict[str, 
     shared = task.overlap_share if task.overlap > 1 else 0
     wanted = {
         "overlap": Case(When(lot__lt=int(shared * _WHOLE), then=task.overlap), default=1),
-        "audit": ExpressionWrapper(Q(lot__gte=int(_WHOLE * (1 - task.audit_share * (1 - shared)))), BooleanField()),
+        "audit": Case(When(lot__gte=int(_WHOLE * (1 - task.audit_share * (1 - shared))), then=True), default=False),
     }
-    return items.alias(lot=lot).exclude(**wanted), wanted
+    # Taken for a 32-bit number, as on PostgreSQL, a lot's comparisons past 2**31 would be decided without a query.
+    return items.alias(lot=ExpressionWrapper(lot, BigIntegerField())).exclude(**wanted), wanted
 
 
 def passing_over(task: Task, member_id: int, taken: int, passed: int) -> tuple[int, int] | None:
