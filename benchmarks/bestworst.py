@@ -1,11 +1,12 @@
-"""Best-worst scaling: `python -m benchmarks.bestworst [speed] [coverage]`. Times are CPU seconds on one thread."""
+"""Best-worst: `python -m benchmarks.bestworst [speed] [project] [coverage]`. Times are one thread's CPU time."""
 
 import os
 import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -22,6 +23,7 @@ from hakam_scoring.bestworst.likelihoods import BradleyTerry
 from hakam_scoring.bestworst.models import TOLERANCE
 from hakam_scoring.bestworst.solver import gamma, minimise
 from tests.support.bestworst import NOISE, implied_pairs, simulated
+from tests.support.installation import Installation
 
 MODELS = (Method.BRADLEY_TERRY, Method.PLACKETT_LUCE)
 LOWEST, HIGHEST = 0.92, 0.97
@@ -45,6 +47,15 @@ subprocess.run(sys.argv[1:], check=True, capture_output=True)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 """
+_JOB = """
+from hakam.cli.database import opened
+with opened():
+    from hakam_projects.jobs import queue, running
+    from hakam_projects.jobs.models import Job
+    from hakam_projects.projects.models import Project
+    running.run(job := queue.enqueue("ranking", Project.objects.get().pk))
+    assert Job.objects.get(pk=job).state == "done"
+"""
 
 
 def _row(*cells: object) -> None:
@@ -62,10 +73,24 @@ def _timed(work: Callable[..., Any], *arguments: Any, runs: int = 3, **options: 
     return float(np.median(seconds)), result
 
 
-def _command(*arguments: object) -> str:
-    command = [sys.executable, "-c", _LAUNCHER, Path(sys.executable).with_name("hakam"), "bws", *map(str, arguments)]
-    printed = subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+def _process(*arguments: object, environment: Mapping[str, str] = os.environ) -> str:
+    command = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
+    printed = subprocess.check_output(command, env={**environment, "OPENBLAS_NUM_THREADS": "1"})
     return "{:.2f} s, {:.0f} MB".format(*map(float, printed.split()))
+
+
+def _command(*arguments: object) -> str:
+    return _process("-m", "hakam", "bws", *arguments)
+
+
+def _write(judgments: Judgments, listed: Path, answers: Path) -> None:
+    ids = np.array([f"item{number}" for number in range(judgments.items)])
+    listed.write_text("\n".join(ids))
+    assert judgments.annotator is not None
+    columns = [ids[each].tolist() for each in (judgments.tuples, judgments.best, judgments.worst)]
+    rows = zip(*columns, judgments.annotator.tolist(), strict=True)
+    with answers.open("w", newline="") as out:
+        write_answers([Answer(row, {UNNAMED: (best, worst)}, f"p{who}") for row, best, worst, who in rows], out)
 
 
 def _solver_alone(judgments: Judgments, penalty: float) -> object:
@@ -101,12 +126,8 @@ def speed() -> None:
             _row(f"`{method}` with intervals", f"{_timed(score, judgments, method)[0]:.3f} s", target)
         _row("Reliability, annotators and positions", f"{_timed(_study_page, judgments, runs=1)[0]:.2f} s", "")
         with TemporaryDirectory() as folder:
-            ids = np.array([f"item{number}" for number in range(items)])
             listed, answers, output = (Path(folder, name) for name in ("items.txt", "answers.csv", "output"))
-            listed.write_text("\n".join(ids))
-            columns = (ids[each].tolist() for each in (judgments.tuples, judgments.best, judgments.worst))
-            with answers.open("w", newline="") as out:
-                write_answers([Answer(row, {UNNAMED: tuple(sides)}) for row, *sides in zip(*columns, strict=True)], out)
+            _write(judgments, listed, answers)
             _row("`hakam bws tuples`", _command("tuples", listed, "--output", output), "")
             for method in Method:
                 _row(
@@ -115,6 +136,25 @@ def speed() -> None:
                     "",
                 )
     _beside_choix()
+
+
+def project() -> None:
+    """Whole processes on SQLite, each with its start. The job reads, scores, measures reliability and stores."""
+    for items in (10_000, 100_000):
+        judgments = simulated(items, NOISE["medium"], 1)[1]
+        click.echo(f"\n| A project of {items:,} items and {len(judgments):,} judgments | Result |\n|---|---|")
+        with TemporaryDirectory() as folder:
+            hakam = Installation(folder, {})
+            timed = partial(_process, environment=hakam.environment)
+            listed, answers, output = (Path(folder, name) for name in ("items.txt", "answers.csv", "output"))
+            _write(judgments, listed, answers)
+            hakam.run("project", "create", "p", "--template", "bws", "--overlap", 3)
+            hakam.run("project", "set", "p", "design_seed=1", "method=plackett_luce")
+            _row("`hakam import` of the items, with the design", timed("-m", "hakam", "import", "p", listed))
+            _row("`hakam import` of the judgments", timed("-m", "hakam", "import", "p", answers))
+            _row("The scoring job, plackett_luce", timed("-c", _JOB))
+            command = ("-m", "hakam", "bws", "score", "--project", "p", "--output", output)
+            _row("`hakam bws score --project`, plackett_luce", timed(*command))
 
 
 def coverage() -> None:
@@ -138,10 +178,10 @@ def coverage() -> None:
 
 
 @click.command()
-@click.argument("parts", nargs=-1, type=click.Choice(["speed", "coverage"]))
+@click.argument("parts", nargs=-1, type=click.Choice(["speed", "project", "coverage"]))
 def main(parts: tuple[str, ...]) -> None:
     with threadpool_limits(1):
-        for part in (speed, coverage):
+        for part in (speed, project, coverage):
             if not parts or part.__name__ in parts:
                 part()
 

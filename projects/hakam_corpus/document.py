@@ -36,6 +36,7 @@ class Boundary(StrEnum):
     MARKED = "marked"
     ROW = "row"
     NONE = "none"
+    TUPLE = "tuple"  # in a project: it has no sentences, and sets other texts side by side
 
 
 class Words(Struct, array_like=True, gc=False):
@@ -119,6 +120,36 @@ class Passage(Struct, gc=False):
     def excerpt(self) -> str:
         text = " ".join(self.text.split())
         return (f"{self.name} " if self.name else "") + f"“{text[:60]}{'…' if len(text) > 60 else ''}”"
+
+
+class Quoted(Struct, frozen=True, gc=False):
+    """One of a tuple's texts: its id in the file that it came from, and its place in the tuple's text."""
+
+    name: str
+    start: int
+    end: int
+
+
+class Lineup(Passage, gc=False):
+    """A tuple's texts as one passage, so that whatever lists or searches items can show it."""
+
+    units: Sequence[Quoted] = ()  # in the order shown
+    group: str = ""  # what they have in common, such as the source that they translate
+
+    @classmethod
+    def of(cls, passages: Iterable[Passage], group: str = "") -> Self:
+        text, edition, units = "", 0, []
+        forms: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        for each in passages:
+            text += " | " * bool(text)
+            units.append(Quoted(each.name, len(text), len(text) + len(each.text)))
+            forms += each.words.forms
+            starts += [start + len(text) for start in each.words.starts]
+            ends += [end + len(text) for end in each.words.ends]
+            text, edition = text + each.text, edition + each.edition
+        return cls(text, Words(forms, starts, ends), edition=edition, units=units, group=group)
 
 
 class Document(Struct, gc=False):

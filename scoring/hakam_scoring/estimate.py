@@ -28,6 +28,10 @@ class Reason(StrEnum):
     NEGATIVE = "the scale has negative numbers"
     NO_SPANS = "nobody marked anything"
     NO_LINKS = "nobody linked two mentions"
+    TOO_FEW_REPEATS = "too few items have been judged twice"
+    NO_SPREAD = "the items' scores do not differ"
+    NO_AGREEMENT = "the two halves agree no more than by chance"
+    NOBODY_ELSE = "nobody else judged the same items"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What must hold for every layer kind."""
+"""What must hold for every layer kind that yields gold."""
 
 from itertools import accumulate
 
@@ -92,8 +92,10 @@ def assembled(comparison, scheme, choose):
     return scheme.kind.rebuild(claims, scheme)
 
 
-def test_every_kind_is_covered():
-    assert {kind for kind, _options, _values in CASES.values()} == set(KINDS)
+def test_every_kind_that_yields_gold_is_covered():
+    assert {kind for kind, _options, _values in CASES.values()} == {
+        name for name, kind in KINDS.items() if kind.yields_gold
+    }
 
 
 @given(st.data())

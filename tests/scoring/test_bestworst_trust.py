@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from hakam_scoring.bestworst import Gap, Judgments, Verdict, annotators, position_bias, reliability, score, split_half
+from hakam_scoring.bestworst import Judgments, Verdict, annotators, position_bias, reliability, score, split_half
+from hakam_scoring.estimate import Reason
 from tests.support.bestworst import answered, implied_pairs, simulated
 
 
@@ -42,10 +43,10 @@ def test_growth_and_verdicts():
 @pytest.mark.parametrize(
     ("rows", "gap"),
     [
-        ([], Gap.TOO_FEW_REPEATS),
-        ([[0, 1, 2, 3]], Gap.TOO_FEW_REPEATS),
-        ([[0, 1, 2, 3], [3, 1, 2, 0]], Gap.NO_AGREEMENT),
-        ([[0, 1, 2, 3, 0]] * 2, Gap.NO_SPREAD),
+        ([], Reason.TOO_FEW_REPEATS),
+        ([[0, 1, 2, 3]], Reason.TOO_FEW_REPEATS),
+        ([[0, 1, 2, 3], [3, 1, 2, 0]], Reason.NO_AGREEMENT),
+        ([[0, 1, 2, 3, 0]] * 2, Reason.NO_SPREAD),
     ],
 )
 def test_undefined_figures_say_why(rows, gap):
@@ -96,7 +97,9 @@ def test_many_people_who_saw_one_order_show_no_bias():
 def test_people_alone_or_unknown_and_tuples_of_two_sizes():
     judgments = Judgments.of(7, [[0, 1], [2, 3, 4], [4, 3, 2], [5, 5]], [0, 2, 2, 5], [1, 4, 4, 5], [0, 2, -1, 3])
     alone, compared, irregular = annotators(judgments)
-    assert (alone.agreement.reason, irregular.agreement.reason, irregular.positions) == (Gap.NOBODY_ELSE,) * 2 + ([],)
+    assert (alone.agreement.reason, irregular.agreement.reason, irregular.positions) == (Reason.NOBODY_ELSE,) * 2 + (
+        [],
+    )
     assert (compared.number, compared.agreement.value, compared.agreement.low < 0.1) == (2, 1, True)
     assert [each.expected for each in position_bias(judgments)] == pytest.approx([7 / 18, 7 / 18, 1 / 3])
     assert annotators(replace(judgments, annotator=None)) == annotators(Judgments.of(2, [], [], [], [])) == []

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hakam.cli import options
+from hakam.cli import database, options
 from hakam.cli.output import BadInput, note
 
 if TYPE_CHECKING:
@@ -63,11 +63,15 @@ def tuples(items_file: Path, size: int | None, extend: Path | None, output: Path
 
 
 @bws.command()
-@click.argument("file", type=options.INPUT)
+@click.argument("file", type=options.INPUT, required=False)
+@click.option("--project", metavar="SLUG", help="Score this project, in place of FILE.")
+@click.option("--config", type=options.INPUT, help="Likewise the project that was made from this config.yaml.")
 @click.option("--tuples", type=options.INPUT, help="The items of each tuple, for a file that only names them.")
 @click.option("--items", type=options.INPUT, help="The items, for their texts.")
 @click.option(
-    "--method", type=click.Choice(["counting", "bradley_terry", "plackett_luce"]), default="counting", show_default=True
+    "--method",
+    type=click.Choice(["counting", "bradley_terry", "plackett_luce"]),
+    help="[default: counting, or a project's own]",
 )
 @click.option(
     "--penalty",
@@ -82,10 +86,31 @@ def tuples(items_file: Path, size: int | None, extend: Path | None, output: Path
 @options.text_column
 @_format
 @options.encoding
-def score(file: Path, method: str, penalty: float | None, layer: str | None, output: Path, **given: Any) -> None:
+def score(
+    file: Path | None, method: str | None, penalty: float | None, layer: str | None, output: Path, **given: Any
+) -> None:
     """Score judgments, with a 95% interval for each item."""
-    inputs = [file, given["tuples"], given["items"]]
-    _score(_from_file(file, given), method, penalty, layer, output, inputs)
+    if sum(each is not None for each in (file, given["project"], given["config"])) != 1:
+        raise click.UsageError("Give one of FILE, --project and --config.")
+    study, usual = (_from_file(file, given), "counting") if file else _from_project(given)
+    _score(study, method or usual, penalty, layer, output, [file, given["tuples"], given["items"], given["config"]])
+
+
+def _from_project(given: dict[str, Any]) -> tuple["Study", str]:
+    """Its judgments as they stand, and its method."""
+    slug, config = given["project"], given["config"]
+    if unused := [name for name, value in given.items() if value and name not in ("project", "config")]:
+        raise click.UsageError(f"--{unused[0].replace('_', '-')} goes with a FILE, and not with a project.")
+    with database.opened():
+        from hakam_projects.ranking import designs, potato, scores
+
+        project = potato.made_from(config) if config else database.find_project(slug)
+        if not project.ranks:
+            raise BadInput(f"{project.slug} is not a best-worst study.")
+        study = scores.study(project)
+        if not any(map(len, study.judgments.values())):
+            raise BadInput(f"{project.slug} has no judgments yet.")
+        return study, designs.of(project).method
 
 
 def _from_file(file: Path, given: dict[str, Any]) -> "Study":

@@ -27,6 +27,13 @@ from hakam.cli.output import BadInput, note, progress_bar
     "--column", "columns", multiple=True, metavar="LAYER=NAME", help="Read a layer from a column with another name."
 )
 @click.option("--whole-files", is_flag=True, help="A file without document marks is one document.")
+@click.option("--id-column", default="", metavar="NAME", help="In a best-worst study: the column with the items' ids.")
+@click.option("--group-column", default="", metavar="NAME", help="Likewise: only items that agree in it meet.")
+@click.option("--tuples", type=options.INPUT, help="Likewise: the items of the tuples that Potato's answers name.")
+@click.option(
+    "--choices", type=click.Choice(["items", "positions"]), help="Likewise: how judgments give their choices."
+)
+@click.option("--dimension", default="", metavar="NAME", help="Likewise: that of judgments which name none.")
 @click.option("--address", default="", help="Where the text comes from.")
 @click.option("--source-version", "version", default="", help="Its version.")
 @click.option("--licence", default="", help="Its licence.")
@@ -37,11 +44,14 @@ def import_(
     annotator: str | None,
     columns: tuple[str, ...],
     preview: bool,
+    tuples: Path | None,
+    choices: str | None,
     **more: Any,
 ) -> None:
     """Import files into a project, all or nothing.
 
-    Unless an option says what they are, their annotations are kept but hidden from annotators.
+    Unless an option says what they are, their annotations are kept but hidden from annotators. A best-worst study
+    takes items and judgments, and tells them apart by their columns.
     """
     modes = [mode for mode in ("gold", "suggestions", "checks", "practice", "test") if more.pop(mode)]
     modes += ["annotator"] * (annotator is not None)
@@ -55,11 +65,19 @@ def import_(
         mode = modes[0] if modes else importing.Mode.TEXT
         chosen = importing.Options(mode, annotator or "", columns=options.pairs(columns), **more)
         named = [(path, click.format_filename(path.name)) for path in files]
+        chosen.choices, chosen.tuples = choices or "", click.format_filename(tuples) if tuples else ""
         with progress_bar("Importing") as bar:
-            report = importing.run(project, named, chosen, preview=preview, progress=bar)
+            if project.ranks:
+                from hakam_projects.ranking.files import run
+
+                named += [(tuples, chosen.tuples)] if tuples else []
+                lines = run(project, named, chosen, preview=preview, progress=bar)["summary"]
+            else:
+                report = importing.run(project, named, chosen, preview=preview, progress=bar)
+                lines = summaries.of_import(report, mode, preview=preview)
         if not preview:
             progress.refresh(project)
-        click.echo("\n".join(summaries.of_import(report, mode, preview=preview)))
+        click.echo("\n".join(lines))
 
 
 @click.command()
@@ -80,7 +98,7 @@ def import_(
 def export(
     slug: str, columns: tuple[str, ...], format: str, output: Path, layers: str, annotator: str, allow_loss: bool
 ) -> None:
-    """Write the sentences that have gold in every exported layer."""
+    """Write the sentences that have gold in every exported layer, or a best-worst study's judgments."""
     with database.opened():
         from hakam_corpus import formats
         from hakam_projects.exchange import exporting, summaries

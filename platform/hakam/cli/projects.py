@@ -1,6 +1,7 @@
 """Creating, changing and counting projects."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,8 +23,14 @@ TASK_SETTINGS: dict[str, click.ParamType] = {
         ("overlap_share", "audit_share", "pass_mark", "check_rate", "warn_below", "pause_below"), click.FLOAT
     ),
 }
+STUDY_SETTINGS: dict[str, click.ParamType] = {
+    **dict.fromkeys(("tuple_size", "appearances", "design_seed"), click.INT),
+    "method": click.Choice(["counting", "bradley_terry", "plackett_luce"], case_sensitive=False),
+    "target": click.FLOAT,
+}
 SETTINGS: dict[str, click.ParamType] = {
     **TASK_SETTINGS,
+    **STUDY_SETTINGS,
     "name": click.STRING,
     "language": click.STRING,
     "self_adjudication": click.BOOL,
@@ -54,21 +61,44 @@ def project() -> None:
 
 @project.command()
 @click.argument("slug")
-@click.option(
-    "--template", required=True, metavar="NAME", help="sentiment, ner, pos, treebank, coreference or corpus-extended."
-)
+@click.option("--template", metavar="NAME", help="sentiment, ner, pos, treebank, coreference, corpus-extended or bws.")
+@click.option("--config", type=options.INPUT, help="Potato's config.yaml, for a best-worst study with its items.")
 @click.option("--overlap", default=2, show_default=True, help="Annotators per item.")
 @click.option("--name", default="", help="[default: SLUG]")
 @click.option("--language", default="", metavar="CODE", help="That of the texts, such as uz.")
-def create(slug: str, template: str, overlap: int, name: str, language: str) -> None:
-    """Create a project from a template."""
+def create(slug: str, template: str | None, config: Path | None, overlap: int, name: str, language: str) -> None:
+    """Create a project from a template, or from a Potato config."""
+    if (template is None) == (config is None):
+        raise click.UsageError("Give either --template or --config.")
     with database.opened():
         from hakam_projects.projects import presets
 
+        if config:
+            _from_config(config, slug=slug, overlap=overlap, name=name, language=language)
+            return
         if template not in presets.PRESETS:
             raise BadInput(f"There is no template “{template}”. The templates are: {', '.join(presets.PRESETS)}.")
         made = presets.create_project(template, lead=None, overlap=overlap, slug=slug, name=name, language=language)
         note(f"Created {made.slug}. Add text with: hakam import {made.slug} FILE")
+
+
+def _from_config(path: Path, **details: Any) -> None:
+    from django.db import transaction
+
+    from hakam_corpus.formats import Source
+    from hakam_projects.exchange.importing import Options
+    from hakam_projects.quality import progress
+    from hakam_projects.ranking import files, potato
+
+    with transaction.atomic():
+        made, config = potato.create(Source(path), lead=None, uploaded=False, **details)
+        if missing := [each for each in config.data_files if not each.is_file()]:
+            raise BadInput(f"{path.name}: data_files: There is no file {click.format_filename(missing[0])}.")
+        named = [(each, click.format_filename(each.name)) for each in config.data_files]
+        report = files.run(made, named, Options(id_column=config.id_key, text_column=config.text_key))
+    progress.refresh(made)
+    names = ", ".join(each.name for each in config.dimensions)
+    note(f"Created {made.slug}, with the dimensions: {names}.", *report["summary"], *potato.unused(config))
 
 
 @project.command("list")
@@ -139,6 +169,7 @@ def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str
         from hakam_projects.guidelines import versions
         from hakam_projects.projects import corpus
         from hakam_projects.quality import progress
+        from hakam_projects.ranking import designs
         from hakam_projects.workspace import scheme
 
         found = database.find_project(slug)
@@ -162,6 +193,11 @@ def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str
                 changes["shows"] = [ids[name] for name in names]
             for each in tasks if changes else []:
                 scheme.save_task(found, each, **changes)
+            if design := {key: values.pop(key) for key in STUDY_SETTINGS if key in values}:
+                if not found.ranks:
+                    raise BadInput(f"Only a best-worst study has the setting “{min(design)}”.")
+                if added := designs.change(found, **design):
+                    note(f"New tuples in the design: {added:,}.")
             guidelines = values.pop("guidelines", None)
             if guidelines:
                 try:
@@ -206,6 +242,10 @@ def agreement(slug: str, as_json: bool, **given: Any) -> None:
         from hakam_projects.quality.selection import Selection
 
         found = database.find_project(slug)
+        if found.ranks:
+            raise BadInput(
+                f"A best-worst study has a reliability instead. See it with: hakam bws score --project {slug}"
+            )
         selection = Selection.checked(given, found)
         progress.refresh(found)
         show_figures(agreement.measure(found, selection), as_json=as_json)

@@ -1,6 +1,6 @@
 """Best-worst studies by the items' own ids, and their files. `hakam_scoring.bestworst` has the arithmetic."""
 
-from hakam_corpus.bestworst.answers import UNNAMED, Answer, read_answers, write_answers
+from hakam_corpus.bestworst.answers import UNNAMED, Answer, contents, read_answers, write_answers
 from hakam_corpus.bestworst.items import Item, read_items
 from hakam_corpus.bestworst.study import Study, write_scores
 from hakam_corpus.bestworst.tuples import make_tuples, read_tuples, write_tuples
@@ -10,6 +10,7 @@ __all__ = [
     "Answer",
     "Item",
     "Study",
+    "contents",
     "make_tuples",
     "read_answers",
     "read_items",

@@ -3,16 +3,17 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import repeat
 from typing import Literal, NamedTuple, TextIO
 
 from hakam_corpus.bestworst import choices as choosing
 from hakam_corpus.bestworst import tuples as designs
 from hakam_corpus.bestworst.choices import Cells, Reading
-from hakam_corpus.bestworst.sheets import Sheet, about, sheets, some, write_rows
+from hakam_corpus.bestworst.sheets import Sheet, about, first_header, sheets, some, write_rows
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
-from hakam_corpus.formats.records import Record
+from hakam_corpus.formats.records import TEXT_NAMES, Record
 from hakam_corpus.measuring import headings
 from hakam_corpus.translation import gettext as _
 
@@ -31,6 +32,7 @@ class Answer(NamedTuple):
     choices: Mapping[str, tuple[str, str]]  # by dimension, the best item and the worst
     annotator: str = ""
     line: int = 0
+    explanation: str = ""  # of a right answer that is used for practice
 
 
 def read_answers(
@@ -47,6 +49,21 @@ def read_answers(
         if len(dimensions(found)) > MOST_DIMENSIONS:
             raise InputError(_("A file may have at most %(most)d dimensions.") % {"most": MOST_DIMENSIONS})
     return found
+
+
+def contents(source: Source) -> Literal["items", "tuples", "judgments"]:
+    """What a file holds, going by its header. Any fault in it is left for its reader to name."""
+    with suppress(InputError):
+        header = first_header(source, (*_HEADINGS, *TEXT_NAMES), _flat)
+        keys, has_text = set(header.keys), any(name.casefold() in TEXT_NAMES for name in header.names)
+        sides = {found[2].lower() for found in map(_CHOICE.fullmatch, header.names) if found}
+        numbered = {"item1", "item2"} <= keys or {"inputitem1", "inputitem2"} <= keys
+        listed = numbered or ({"a", "b"} <= keys and not has_text)
+        if (sides and listed) or (len(sides) == 2 and (not has_text or "instanceid" in keys)):
+            return "judgments"
+        if listed and not has_text:
+            return "tuples"
+    return "items"
 
 
 def dimensions(answers: Iterable[Answer]) -> list[str]:
@@ -97,7 +114,8 @@ def _read(
         source.notes.append(note % {"file": source.name, "count": len(lacking), "lines": some(sorted(lacking))})
     people = (at for at, name in enumerate(sheet.names) if headings.role(name) is headings.Role.ANNOTATOR)
     annotators = next((sheet.columns[at] for at in people), blank)
-    return [each for each in map(Answer, shown, said, annotators, sheet.lines) if each.choices]
+    why = sheet.columns[sheet.keys.index("explanation")] if "explanation" in sheet.keys else blank
+    return [each for each in map(Answer, shown, said, annotators, sheet.lines, why) if each.choices]
 
 
 def _choice_columns(sheet: Sheet) -> dict[str, list[int | None]]:

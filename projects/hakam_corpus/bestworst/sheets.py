@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import compress
+from itertools import compress, islice
 from pathlib import Path
 from typing import Self, TextIO
 
@@ -118,6 +118,16 @@ def sheets(source: Source, headings: Sequence[str], flatten: Callable[[Record], 
                 lines.append(line)
                 rows.append(row)
         yield Sheet(header.names, [[row[at].strip() for row in rows] for at in range(width)], lines, header.line)
+
+
+def first_header(source: Source, headings: Sequence[str], flatten: Callable[[Record], Record] = dict) -> Sheet:
+    """The names of the first sheet, without reading on."""
+    form = form_of(source) or Tsv()
+    if not isinstance(form, tabular.Tabular):
+        return _from_records([(line, flatten(record)) for line, record in islice(_records(source), 100)])
+    for header, _rows in form.tables(replace(source, headings=tuple(headings), notes=[])):
+        return Sheet(header.names, [], [], header.line)
+    raise InputError(_("The file is empty."))
 
 
 def _records(source: Source) -> Iterable[tuple[int, Record]]:

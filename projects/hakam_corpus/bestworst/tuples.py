@@ -42,8 +42,18 @@ def make_tuples(
             cause = _("The existing tuple %(ids)s does not have %(size)d items of one group.")
             raise InputError(cause % {"ids": ", ".join(row), "size": size})
     before = [[number[each] for each in row] for row in existing]
+    ceiling = 2 * (appearances or 2 * size)
     try:
-        made = design(len(ids), size, appearances=appearances, count=count, seed=seed, groups=group, existing=before)
+        made = design(
+            len(ids),
+            size,
+            appearances=appearances,
+            count=count,
+            seed=seed,
+            groups=group,
+            existing=before,
+            ceiling=ceiling,
+        )
     except DesignError as error:
         cause = _(error.obstacle.value) % error.details
         if error.group is not None and len(groups) > 1:

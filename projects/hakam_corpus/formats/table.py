@@ -97,7 +97,11 @@ def _layout(source: Source, separators: str) -> tuple[Header, str]:
             found.append((header, separator))
     if not found:
         raise InputError(_("The file is empty."))
-    header, separator = max(found, key=lambda each: (each[0].named, each[0].width, len(each[0].names)))
+    # A row of data that ends in ", text" passes for a header where commas separate, but it comes after the real one.
+    first = min((header.line for header, _separator in found if header.named and header.width > 1), default=0)
+    header, separator = max(
+        found, key=lambda each: (each[0].named, each[0].line == first, each[0].width, len(each[0].names))
+    )
     return header, separator if len(header.names) > 1 else _NO_SEPARATOR
 
 

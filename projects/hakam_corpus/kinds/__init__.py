@@ -1,6 +1,7 @@
 """The layer kinds. Adding one takes a module here, an entry in `KINDS` and an editor module."""
 
 from hakam_corpus.kinds.base import Claims, Kind, Scheme
+from hakam_corpus.kinds.bestworst import BestWorst
 from hakam_corpus.kinds.coreference import Coreference
 from hakam_corpus.kinds.dependencies import Dependencies
 from hakam_corpus.kinds.features import Features
@@ -15,5 +16,16 @@ __all__ = ["KINDS", "Claims", "Kind", "Scheme"]
 
 KINDS: dict[str, Kind] = {
     kind.name: kind
-    for kind in (Labels(), Scales(), Tags(), Texts(), Features(), Dependencies(), Spans(), Relations(), Coreference())
+    for kind in (
+        Labels(),
+        Scales(),
+        Tags(),
+        Texts(),
+        Features(),
+        Dependencies(),
+        Spans(),
+        Relations(),
+        Coreference(),
+        BestWorst(),
+    )
 }

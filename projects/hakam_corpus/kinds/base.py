@@ -100,6 +100,8 @@ class Kind(ABC):
     keyed: ClassVar[bool] = True  # which are chosen by key, rather than typed
     by_form: ClassVar[bool] = False  # each claim is about one word alone, so that its form can suggest it
     sparse: ClassVar[bool] = False  # what an answer does not mention, it denies
+    yields_gold: ClassVar[bool] = True  # if not, its answers are neither adjudicated nor measured for agreement
+    prompts: ClassVar[dict[str, str]] = {}  # the wording that a lead may give its editor: name -> what it is for
 
     @abstractmethod
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
@@ -142,6 +144,14 @@ class Kind(ABC):
         for at, found in self.labelling(value).items():
             for label in found if isinstance(found, tuple) else () if found is None else (found,):
                 yield at, str(label)
+
+    def manner(self, value: Any) -> Iterable[str]:
+        """What stays the same from item to item when someone answers without reading."""
+        return (label for _at, label in self.labels_at(value))
+
+    def abstains(self, value: Any) -> bool:
+        """Whether a finished value passes the question over. "Nothing here" does not."""
+        return False
 
     def words_at(self, passage: Passage) -> Callable[[Any], range]:
         """A function from a position to the indexes of the words that it is about."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Count, F, Q
 
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Scheme
@@ -12,7 +13,7 @@ from hakam_projects.adjudication import evidence, listing
 from hakam_projects.adjudication.evidence import Evidence, Ruling
 from hakam_projects.adjudication.models import Decision, Dispute, Gold
 from hakam_projects.annotation import items, keys
-from hakam_projects.annotation.models import Annotation, Item
+from hakam_projects.annotation.models import Annotation, Assignment, Item
 from hakam_projects.database import insert, pack
 from hakam_projects.projects.models import Project, Task
 
@@ -44,12 +45,29 @@ def settle_pending(task: Task, locked: Sequence[int]) -> None:
 
 def settle(task: Task, locked: Sequence[int], texts: Mapping[int, Passage] | None = None) -> None:
     """Settle items whose locks the caller holds. `texts` has those of items whose new text is not stored yet."""
-    if locked:
-        work, found = _Settling(task), evidence.gather(locked)
-        for item in Item.objects.filter(pk__in=locked).values_list(*_COLUMNS, named=True):
-            work.item(item, found[item.id])
-        work.store()
-        listing.update(task, locked, work.cases, texts or {})
+    if not locked:
+        return
+    work = _Settling(task)
+    if not all(scheme.kind.yields_gold for scheme in work.schemes.values()):
+        _count_answers(locked)
+        return
+    found = evidence.gather(locked)
+    for item in Item.objects.filter(pk__in=locked).values_list(*_COLUMNS, named=True):
+        work.item(item, found[item.id])
+    work.store()
+    listing.update(task, locked, work.cases, texts or {})
+
+
+def _count_answers(locked: Sequence[int]) -> None:
+    """Where there is no gold to make, an item is done once it has its answers, whatever they say."""
+    given = Q(assignments__purpose=Assignment.Purpose.MAIN, assignments__state=Assignment.State.SUBMITTED)
+    touched = Item.objects.filter(pk__in=locked)
+    asked = touched.exclude(state=Item.State.ASIDE)
+    full = asked.alias(given=Count("assignments", filter=given)).filter(Q(closed=True) | Q(given__gte=F("overlap")))
+    done = list(full.values_list("id", flat=True))
+    asked.exclude(pk__in=done).update(state=Item.State.OPEN)
+    Item.objects.filter(pk__in=done).update(state=Item.State.JUDGED)
+    touched.update(pending=False, indexed=0)
 
 
 class _Settling:

@@ -112,6 +112,8 @@ def submit(work: Work, revision: int, answer: Answer, edition: int | None = None
     member, task, purpose = assignment.member, assignment.item.task, assignment.purpose
     _check_edition(work, edition)
     answer = check(answer, schemes, lambda scheme, value: scheme.kind.finish(value, text, scheme))
+    if all(scheme.kind.abstains(answer[scheme.name]) for scheme in schemes):
+        raise ValidationError({"answer": _("Answer at least one of the questions, or skip the item.")})
     accepted = assignment.suggestion and assistance.accepted(answer, assignment.suggestion, schemes)
     values = {"id": assignment.pk, "item": assignment.item_id, "revision": revision, "answer": pack(answer)}
     values |= {"new": revision + 1, "now": timestamp(timezone.now()), "guidelines": member.acknowledged or 0}

@@ -50,7 +50,8 @@ def own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, T
     if found.item.task_id not in tasks:
         raise PermissionDenied(_("This task is not open to you."))
     found.item.task = tasks[found.item.task_id]
-    work = answers.Work(found, items.passage(found.item), [row[3].scheme() for row in rows])
+    text = items.as_shown(items.passage(found.item), member.pk, found.item_id)
+    work = answers.Work(found, text, [row[3].scheme() for row in rows])
     return work, {found.item.task_id: tasks[found.item.task_id]} | tasks
 
 
@@ -69,6 +70,7 @@ def _following(tasks: dict[int, Task], name: str | None) -> dict[int, Task]:
 def _body(member: Member, lease: Lease, text: Passage, state: str, submitted: answers.Answer) -> dict[str, Any]:
     answer = submitted if lease.draft is None else lease.draft
     unanswered = state != Assignment.State.SUBMITTED
+    text = items.as_shown(text, member.pk, lease.item_id)
     return {
         "id": lease.id,
         "task": lease.task.name,

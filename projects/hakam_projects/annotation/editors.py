@@ -22,6 +22,7 @@ def context(request: HttpRequest, member: Member, tasks: Iterable[Task], **more:
                 "name": each.name,
                 "labels": labels[each],
                 "options": each.options,
+                "wording": each.wording,
                 "editor": static(KINDS[each.kind].editor),
             }
             for each in task.layers.all()

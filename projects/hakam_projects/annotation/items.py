@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import msgspec
 from django.db import transaction
 from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 from django.utils.crypto import salted_hmac
 
-from hakam_corpus.document import Boundary, Passage
+from hakam_corpus.document import Boundary, Lineup, Passage
+from hakam_corpus.patterns import digest
 from hakam_projects.annotation import sharing
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import query, refresh_statistics
@@ -27,19 +29,32 @@ def passages(texts: Sequence[Text]) -> list[Passage]:
     sentence_ids = [sentence for sentence, _document in texts if sentence]
     document_ids = [document for _sentence, document in texts if document]
     sentences = corpus.sentence_passages(sentence_ids) if sentence_ids else {}
-    documents = corpus.documents(document_ids) if document_ids else {}
-    return [sentences[sentence] if sentence else documents[document or 0][0].joined() for sentence, document in texts]
+    found = corpus.documents(document_ids) if document_ids else {}
+    tuple_ids = [key for key in document_ids if key not in found]
+    tuples = corpus.tuples(tuple_ids) if tuple_ids else {}
+    return [
+        sentences[sentence] if sentence else tuples.get(document or 0) or found[document or 0][0].joined()
+        for sentence, document in texts
+    ]
 
 
 def passage(item: Item) -> Passage:
     return passages([(item.sentence_id, item.document_id)])[0]
 
 
+def as_shown(text: Passage, member_id: int, item_id: int) -> Passage:
+    """A tuple's units come in an order of each person's own, which is the same whenever they return to it."""
+    if not isinstance(text, Lineup):
+        return text
+    units = sorted(text.units, key=lambda unit: digest(f"{member_id} {item_id} {unit.name}"))
+    return msgspec.structs.replace(text, units=units)
+
+
 def describe(item_id: int, text: Passage) -> dict[str, Any]:
     """An item as the API gives it."""
     words = text.words
     tokens = zip(words.ids, words.forms, words.starts, words.ends, strict=True)
-    return {
+    found = {
         "id": item_id,
         "name": text.name,
         "text": text.text,
@@ -47,6 +62,10 @@ def describe(item_id: int, text: Passage) -> dict[str, Any]:
         "others": [{"id": key, "form": form} for key, form in words.others],
         "tokens": [{"id": key, "form": form, "start": start, "end": end} for key, form, start, end in tokens],
     }
+    if isinstance(text, Lineup):
+        found["units"] = [{"id": each.name, "text": text.text[each.start : each.end]} for each in text.units]
+        found["group"] = text.group
+    return found
 
 
 def disguise(task: Task, item_id: int) -> dict[str, Any]:
@@ -97,7 +116,7 @@ def sync(task: Task) -> None:
         corpus.lock(task.project)
         task.refresh_from_db()
         task.standings.update(position=0, left_from=None)
-        if not task.items.exists():
+        if task.size != Task.Size.TUPLE and not task.items.exists():
             _fill(task)
             put_aside(task.items.filter(position__in=task.project.sentences.exclude(aside="").values("position")))
         undecided = task.items.filter(closed=False)

@@ -10,12 +10,13 @@ from hakam_projects.projects.models import Document, Layer, Member, Sentence, Ta
 
 
 class Item(models.Model):
-    """What one task asks about one sentence or document."""
+    """What one task asks about one sentence, document or tuple."""
 
     class State(models.TextChoices):
         OPEN = "open"
         DISPUTED = "disputed"
         GOLD = "gold"
+        JUDGED = "judged"  # it has all its answers, in a task that makes no gold
         ASIDE = "aside"  # no part of the corpus
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="items", db_index=False)

@@ -22,6 +22,11 @@ class TokenSerializer(serializers.Serializer):
     end = serializers.IntegerField(help_text="Exclusive.")
 
 
+class UnitSerializer(serializers.Serializer):
+    id = serializers.CharField(help_text="Its id in the file that it came from. Answers use it.")
+    text = serializers.CharField()
+
+
 class ItemSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     name = serializers.CharField(allow_blank=True, help_text="Its id in the file that it came from.")
@@ -31,6 +36,8 @@ class ItemSerializer(serializers.Serializer):
         child=serializers.DictField(), help_text="The CoNLL-U id and form of multiword tokens and empty nodes."
     )
     tokens = TokenSerializer(many=True)
+    units = UnitSerializer(many=True, required=False, help_text="A tuple's texts, in the order in which you see them.")
+    group = serializers.CharField(required=False, allow_blank=True, help_text="What a tuple's texts have in common.")
 
 
 class AssignmentSerializer(serializers.Serializer):

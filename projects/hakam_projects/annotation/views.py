@@ -44,4 +44,5 @@ def skipped(request: HttpRequest, member: Member) -> HttpResponse:
     skips = Assignment.objects.filter(
         member__project=member.project, purpose=Assignment.Purpose.MAIN, state=Assignment.State.SKIPPED
     )
-    return _listing(request, "annotation/skipped.html", skips.exclude(item__state=Item.State.GOLD))
+    waiting = skips.exclude(item__state__in=[Item.State.GOLD, Item.State.JUDGED])
+    return _listing(request, "annotation/skipped.html", waiting)

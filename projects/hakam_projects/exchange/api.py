@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hakam_projects.exchange import transfers
-from hakam_projects.exchange.forms import EXPORT_FORMATS, IMPORT_FORMATS, MODES
+from hakam_projects.exchange.forms import CHOICES, EXPORT_FORMATS, IMPORT_FORMATS, MODES
 from hakam_projects.exchange.importing import Mode
 from hakam_projects.exchange.models import Export, Import, Transfer
 from hakam_projects.projects.access import enter
@@ -39,6 +39,11 @@ class ImportOptionsSerializer(serializers.Serializer):
     address = _text(500)
     version = _text(100)
     licence = _text(200)
+    id_column = _text(200, "In a best-worst study: the column with the items' ids.")
+    group_column = _text(200, "Likewise: only items that agree in this column meet, and people are shown it.")
+    tuples = _text(255, "Likewise: the name of the file of tuples, if its header does not tell.")
+    choices = serializers.ChoiceField(CHOICES, required=False, help_text="Likewise: how judgments give their choices.")
+    dimension = _text(60, "Likewise: the dimension of judgments that name none.")
     preview = serializers.BooleanField(default=False, help_text="Read the files and report, but store nothing.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
+from hakam_projects.exchange import judgments
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import members, models
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, plain_name
@@ -35,6 +36,7 @@ class Report:
     carried: list[str] = field(default_factory=list)  # written as they came from the files
     unwritten: list[str] = field(default_factory=list)  # layers for which the format has no place
     losses: list[str] = field(default_factory=list)
+    judgments: int | None = None  # a best-worst study writes these instead of sentences
 
 
 def annotator(project: Project, name: str) -> Member | None:
@@ -60,6 +62,11 @@ def chosen_layers(project: Project, form: Format, names: Sequence[str], columns:
     if unknown := [name for name in (*names, *columns) if name not in layers]:
         cause = _("There is no layer named “%(name)s”. The layers are: %(names)s.")
         raise ValidationError({"layers": cause % {"name": unknown[0], "names": ", ".join(layers)}})
+    if project.ranks:
+        judgments.form(form.name)
+        if columns:
+            raise ValidationError({"columns": _("Judgments are written under their dimensions' own names.")})
+        return [layers[name] for name in dict.fromkeys(names or layers)]
     schemes = {name: _scheme(layers[name], columns) for name in names or layers}
     taken = [name for scheme in schemes.values() for name in scheme.names]
     if len(set(taken)) < len(taken) or not all(
@@ -94,6 +101,9 @@ def run(
     """`columns` maps layers to the format's columns, where their own names do not."""
     form, everything = FORMATS[format], list(project.layers.all())
     chosen = {layer: _scheme(layer, columns or {}) for layer in chosen_layers(project, form, layers, columns or {})}
+    if project.ranks:
+        names = [layer.name for layer in chosen]
+        return Report(names, judgments=judgments.write(project, path, format, names, work_of))
     consensus.catch_up(project)
     asked = _inventory(chosen.values())
     edited = (

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from hakam_corpus.document import Shape
 from hakam_corpus.formats import FORMATS
+from hakam_projects.exchange import judgments
 from hakam_projects.exchange.importing import Mode
 from hakam_projects.projects.models import Project, Task
 
@@ -17,6 +18,14 @@ MODES = [
     (Mode.TEST.value, _("A test that annotators must pass, with its answers.")),
     (Mode.CHECKS.value, _("Hidden checks, with their answers. Like practice and test items, they are never exported.")),
 ]
+STUDY_MODES = [
+    (Mode.TEXT.value, _("Items to rank, or judgments. Their columns tell which.")),
+    (Mode.ANNOTATOR.value, _("One annotator's judgments.")),
+    (Mode.PRACTICE.value, _("Practice: judgments that are right, perhaps with a column named explanation.")),
+    (Mode.TEST.value, _("A test that annotators must pass: judgments that are right.")),
+    (Mode.CHECKS.value, _("Hidden checks: judgments that are right. Like practice and tests, they are never scored.")),
+]
+CHOICES = [("items", _("Items' ids")), ("positions", _("Positions, from 1 or A"))]
 ENCODINGS = [
     ("", _("UTF-8 or UTF-16")),
     ("cp1251", "Windows-1251"),
@@ -76,6 +85,37 @@ class ImportForm(forms.Form):
         return [field for field in self if field.name not in ("mode", "annotator")]
 
 
+class StudyImportForm(ImportForm):
+    id_column = forms.CharField(label=_("Column with the items' ids"), required=False, max_length=200)
+    group_column = forms.CharField(
+        label=_("Column with the items' group"),
+        required=False,
+        max_length=200,
+        help_text=_("Only items that agree in it meet, such as the translations of one source. People are shown it."),
+    )
+    choices = forms.ChoiceField(
+        label=_("The best and the worst are"), required=False, choices=[("", _("Recognise it")), *CHOICES]
+    )
+    dimension = forms.ChoiceField(label=_("Dimension of judgments that name none"), required=False)
+
+    field_order = ["text_column", "id_column", "group_column", "choices", "dimension"]
+
+    def __init__(self, project: Project, data: Any, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(project, data, initial)
+        tables = [each for each in IMPORT_FORMATS if each[0] in (*judgments.FORMS, "xlsx", "text")]
+        self.fields["mode"].choices = STUDY_MODES  # type: ignore[attr-defined]
+        self.fields["format"].choices = [("", _("Recognise it")), *tables]  # type: ignore[attr-defined]
+        self.fields["dimension"].choices = [("", ""), *((name, name) for name in self._layers.values())]  # type: ignore[attr-defined]
+        for key, layer in self._layers.items():
+            self.fields[key].label = _("The file's name for “%(layer)s”") % {"layer": layer}
+        if len(self._layers) == 1:
+            del self.fields["dimension"]
+
+
+def import_form(project: Project, data: Any, initial: dict[str, Any] | None = None) -> ImportForm:
+    return (StudyImportForm if project.ranks else ImportForm)(project, data, initial)
+
+
 class ExportForm(forms.Form):
     format = forms.ChoiceField(label=_("Format"), choices=EXPORT_FORMATS, widget=forms.RadioSelect)
     annotator = forms.ChoiceField(label=_("What to export"), required=False)
@@ -94,12 +134,16 @@ class ExportForm(forms.Form):
         )
         names = project.members.order_by("name").values_list("name", flat=True)
         work = [(name, _("The work of %(name)s") % {"name": name}) for name in names]
-        self.fields["annotator"].choices = [("", _("Gold")), *work]  # type: ignore[attr-defined]
+        everyone = _("Everyone's judgments") if project.ranks else _("Gold")
+        self.fields["annotator"].choices = [("", everyone), *work]  # type: ignore[attr-defined]
         self.fields["layers"].choices = [(name, name) for name in shapes]  # type: ignore[attr-defined]
         self._layers = len(shapes)
         self._columns = {
             f"column_{layer.pk}": layer.name for layer in project.layers.all() if layer.scheme().names == (layer.name,)
         }
+        if project.ranks:
+            self.fields["format"].choices = [each for each in EXPORT_FORMATS if each[0] in judgments.FORMS]  # type: ignore[attr-defined]
+            self.fields["layers"].label, self.initial["format"], self._columns = _("Dimensions"), "csv", {}
         for key, name in self._columns.items():
             self.fields[key] = forms.CharField(
                 label=name,

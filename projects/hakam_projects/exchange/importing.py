@@ -62,6 +62,12 @@ class Options:
     address: str = ""
     version: str = ""
     licence: str = ""
+    # For a best-worst study alone.
+    id_column: str = ""
+    group_column: str = ""
+    tuples: str = ""  # the file that has them, if its header does not tell
+    choices: str = ""
+    dimension: str = ""  # that of judgments which name none
 
 
 @dataclass
@@ -96,6 +102,9 @@ def run(
     progress: Progress = silent,
 ) -> Report:
     """Import files, each given with its name. The caller refreshes the project afterwards."""
+    for name in ("id_column", "group_column", "tuples", "choices", "dimension"):
+        if getattr(options, name):
+            raise ValidationError({name: _("Only a best-worst study takes this option.")})
     report = Report()
     with gathered(files, report.notes) as found, nullcontext() if preview else transaction.atomic():
         if not preview:

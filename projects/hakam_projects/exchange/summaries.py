@@ -59,6 +59,11 @@ def of_import(report: importing.Report, mode: str, *, preview: bool = False) -> 
 
 
 def of_export(report: exporting.Report) -> list[str]:
+    if report.judgments is not None:
+        wrote = ngettext(
+            "Wrote %(count)d judgment of %(layers)s.", "Wrote %(count)d judgments of %(layers)s.", report.judgments
+        )
+        return [wrote % {"count": report.judgments, "layers": ", ".join(report.layers)}]
     wrote = ngettext(
         "Wrote %(count)d sentence with %(layers)s.", "Wrote %(count)d sentences with %(layers)s.", report.sentences
     )

@@ -1,9 +1,10 @@
 """Imports and exports as jobs, for pages and the API. Commands call `importing` and `exporting` themselves."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -50,7 +51,7 @@ def start(transfer: Import, member: Member, options: dict[str, Any], *, preview:
         raise Conflict(_("This import has already been started."))
     transfer.member, transfer.options, transfer.error = member, options, ""
     transfer.state = State.PREVIEWING if preview else State.RUNNING
-    transfer.job_id = enqueue("import", transfer.pk)
+    transfer.job_id = enqueue("judgments" if member.project.ranks else "import", transfer.pk)
     transfer.save()
     return transfer
 
@@ -61,7 +62,15 @@ def _finish(transfer: Transfer, state: str, report: dict[str, Any], error: Excep
     transfer.save(update_fields=["error", "state", "report", "finished_at"])
 
 
-def import_job(import_id: int, progress: Progress) -> None:
+def _read_text(
+    project: Project, files: Sequence[tuple[Path, str]], options: importing.Options, *, preview: bool, **more: Any
+) -> dict[str, Any]:
+    report = importing.run(project, files, options, preview=preview, **more)
+    return asdict(report) | {"summary": summaries.of_import(report, options.mode, preview=preview)}
+
+
+def import_job(import_id: int, progress: Progress, reader: Callable[..., dict[str, Any]] = _read_text) -> None:
+    """`reader` is called as `importing.run` is, and returns the report that the page shows."""
     transfer = Import.objects.filter(pk=import_id, state__in=[State.PREVIEWING, State.RUNNING]).first()
     if transfer is None:
         return
@@ -73,10 +82,8 @@ def import_job(import_id: int, progress: Progress) -> None:
     files = [(transfer.folder / str(number), name) for number, name in enumerate(transfer.files)]
 
     def read(state: str) -> None:
-        report = importing.run(member.project, files, options, importer=member, preview=preview, progress=progress)
-        _finish(
-            transfer, state, asdict(report) | {"summary": summaries.of_import(report, options.mode, preview=preview)}
-        )
+        report = reader(member.project, files, options, importer=member, preview=preview, progress=progress)
+        _finish(transfer, state, report)
 
     try:
         if preview:
@@ -147,7 +154,8 @@ def download(member: Member, transfer: Export) -> FileResponse:
     if transfer.state != State.DONE or not transfer.finished_at or not transfer.path.exists():
         raise Http404
     blindness.saw_download(member, transfer.finished_at, transfer.work_of)
-    whose = slugify(transfer.work_of.name, allow_unicode=True) if transfer.work_of else "gold"
+    everyone = "judgments" if member.project.ranks else "gold"
+    whose = slugify(transfer.work_of.name, allow_unicode=True) if transfer.work_of else everyone
     name = f"{member.project.slug}-{whose}{FORMATS[transfer.options['format']].extensions[0]}"
     return FileResponse(
         transfer.path.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from hakam_projects.exchange import transfers
-from hakam_projects.exchange.forms import ExportForm, ImportForm
+from hakam_projects.exchange.forms import ExportForm, import_form
 from hakam_projects.exchange.models import Export, Import
 from hakam_projects.projects.access import page
 from hakam_projects.projects.models import Member, Role
@@ -18,7 +18,7 @@ RECENT = 10
 
 @page(Role.LEAD)
 def imports(request: HttpRequest, member: Member) -> HttpResponse:
-    form, files = ImportForm(member.project, request.POST or None), request.FILES.getlist("files")
+    form, files = import_form(member.project, request.POST or None), request.FILES.getlist("files")
     if form.is_valid() and not files:
         form.add_error(None, _("Choose a file first."))
     if form.is_valid():
@@ -33,7 +33,7 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
 def import_detail(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
     transfer = get_object_or_404(Import, pk=import_id, member__project=member.project)
     confirmed = "confirm" in request.POST
-    form = ImportForm(member.project, None if confirmed else request.POST or None, transfer.options)
+    form = import_form(member.project, None if confirmed else request.POST or None, transfer.options)
     if confirmed or form.is_valid():
         with suppress(Conflict):  # a second click shows the import that the first one started
             transfers.start(

@@ -25,7 +25,7 @@ from hakam_projects.mending import boundaries
 from hakam_projects.mending.following import Affected, Change, follow, outdate, touch
 from hakam_projects.mending.values import through
 from hakam_projects.projects import corpus
-from hakam_projects.projects.models import STEP, Document, Member, Sentence
+from hakam_projects.projects.models import STEP, Document, Member, Sentence, Unit
 from hakam_projects.refusals import Conflict
 
 ACTIONS = [
@@ -170,6 +170,10 @@ class _Mending:
             touch([item.pk] * bool(item.version), self.affected, review=True)
             outdate(item)
         self._store(self.sentence, new)
+        for unit in Unit.objects.filter(document=self.document).values_list("id", flat=True):
+            # Judgments name the unit by its id, and so stand. Only search has to read its tuples again.
+            quoting = self.sentence.project.documents.filter(units__contains=str(unit))
+            Item.objects.filter(document__in=quoting).update(indexed=0)
         if self.document.boundary != Boundary.NONE:
             later = self.document.sentences.filter(position__gt=self.sentence.position)
             later.update(start=F("start") + len(new.text) - len(self.old.text))

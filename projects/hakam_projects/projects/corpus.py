@@ -7,10 +7,10 @@ from itertools import groupby
 from django.db.models import Q
 
 from hakam_corpus import document as model
-from hakam_corpus.document import Passage, without_spaces
+from hakam_corpus.document import Lineup, Passage, Words, without_spaces
 from hakam_corpus.spelling import match_key
 from hakam_projects.database import chunks, query
-from hakam_projects.projects.models import Project, Sentence, WordsField
+from hakam_projects.projects.models import Document, Project, Sentence, Unit, WordsField
 
 PAGE = 50
 
@@ -69,3 +69,28 @@ def documents(ids: Iterable[int]) -> dict[int, tuple[model.Document, list[int]]]
             list(sentences),
         )
     return found
+
+
+def tuples(ids: Iterable[int]) -> dict[int, Lineup]:
+    """Tuples with their units' texts as they stand now, in the design's order."""
+    listed = dict(Document.objects.filter(pk__in=ids).values_list("id", "units"))
+    texts, groups = {}, {}
+    for keys in chunks({key for units in listed.values() for key in units}):
+        rows = list(Unit.objects.filter(pk__in=keys).values_list("id", "name", "group", "document"))
+        found = documents([row[3] for row in rows if row[3]])
+        for key, name, groups[key], document in rows:
+            texts[key] = found[document][0].joined() if document else Passage(name, Words.spaced([name]), name=name)
+    shared = {key: {groups[unit] for unit in units} - {""} for key, units in listed.items()}
+    return {
+        key: Lineup.of((texts[unit] for unit in units), min(shared[key]) if len(shared[key]) == 1 else "")
+        for key, units in listed.items()
+    }
+
+
+def unit_texts(project: Project) -> dict[int, str]:
+    """By the id of the unit's document."""
+    texts: dict[int, str] = {}
+    rows = project.sentences.order_by("position").values_list("document", "before", "text")
+    for document, before, text in rows.iterator():
+        texts[document] = texts.get(document, "") + before + text
+    return texts

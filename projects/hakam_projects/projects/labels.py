@@ -46,6 +46,17 @@ def tidy(labels: list[dict[str, Any]], kind: Kind) -> list[Label]:
     return result
 
 
+def worded(wording: dict[str, str], kind: Kind) -> dict[str, str]:
+    """Checked wording for the kind's prompts. One that is left empty keeps the editor's own."""
+    if not wording.keys() <= kind.prompts.keys():
+        cause = _("This kind takes wording for: %(names)s.") % {"names": ", ".join(kind.prompts) or _("nothing")}
+        raise ValidationError({"wording": cause})
+    if any(len(text) > LONGEST_DESCRIPTION or "\0" in text for text in wording.values()):
+        cause = _("A question is plain text of at most %(most)d characters.") % {"most": LONGEST_DESCRIPTION}
+        raise ValidationError({"wording": cause})
+    return {name: text.strip() for name, text in wording.items() if text.strip()}
+
+
 def _problem(label: Label, earlier: list[Label]) -> str:
     if not 0 < len(label["name"]) <= LONGEST_LABEL or label["name"] == BLANK:
         return _("A label needs 1 to %(most)d characters.") % {"most": LONGEST_LABEL}

@@ -1,4 +1,5 @@
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -58,6 +59,11 @@ class Project(models.Model):
     deleted = models.BooleanField(default=False)  # its rows wait for a job to remove them
     carried = models.JSONField(default=list, blank=True)  # [name, shape] of all that its files held besides text
     created_at = models.DateTimeField(auto_now_add=True)
+
+    @cached_property
+    def ranks(self) -> bool:
+        """Whether it is a best-worst study. That has one task, of tuples, and makes scores instead of gold."""
+        return any(task.size == Task.Size.TUPLE for task in self.tasks.all())
 
 
 class Member(models.Model):
@@ -123,6 +129,7 @@ class Task(models.Model):
     class Size(models.TextChoices):
         SENTENCE = "sentence", _("A sentence")
         DOCUMENT = "document", _("A whole row, line or document")
+        TUPLE = "tuple", _("A tuple of texts")
 
     class Suggestions(models.TextChoices):
         IMPORTED = "imported", _("From a file imported as suggestions")
@@ -203,6 +210,7 @@ class Layer(models.Model):
     kind = models.CharField(_("kind"), max_length=20, choices=kind_choices)
     labels = PackedField(default=list, blank=True)  # {name, description, colour, key}, in the order shown
     options = PackedField(default=list, blank=True)  # those of the kind's options that are on
+    wording = PackedField(default=dict, blank=True)  # for those of the kind's prompts that a lead has worded
     renamed = PackedField(default=dict, blank=True)  # a former label -> the one that it has become
     former_names = PackedField(default=list, blank=True)  # under which files' hidden annotations may be stored
 
@@ -220,7 +228,10 @@ class Layer(models.Model):
 
 
 class Document(models.Model):
-    """Sentences that the source kept together. One with no boundary gathers sentences that each stand alone."""
+    """Sentences that the source kept together. One with no boundary gathers sentences that each stand alone.
+
+    A tuple is a document too, so that an item can be about it. It has units instead of sentences.
+    """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="documents", db_index=False)
     name = models.TextField(blank=True)
@@ -229,10 +240,20 @@ class Document(models.Model):
     fields = PackedField(default=dict)
     after = models.TextField(blank=True)
     last_word_id = models.PositiveIntegerField(default=0)
+    units = PackedField(default=list)  # their ids
     origin = models.ForeignKey("Origin", models.CASCADE, related_name="documents")
 
     class Meta:
         indexes = [models.Index(fields=["project", "fingerprint"], name="documents_by_text")]
+
+
+class Unit(models.Model):
+    """A thing that a best-worst study ranks. One that only judgments have named has no text, and is shown by name."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="units")
+    name = models.TextField()  # its id in files and in answers
+    group = models.TextField(blank=True)  # it meets only the units of this group, and people are shown it
+    document = models.OneToOneField(Document, models.CASCADE, null=True, related_name="unit")
 
 
 class FormerText(models.Model):

@@ -63,6 +63,7 @@ _PHRASES = [
     ("PP", "p", _("Adpositional phrase")),
     ("O", "o", _("Outside any phrase")),
 ]
+FIRST_DIMENSION = "quality"
 _SENTENCE, _DOCUMENT = Task.Size.SENTENCE, Task.Size.DOCUMENT
 _UPOS, _LEMMA = LayerPreset("upos", "tags", universal.TAGS), LayerPreset("lemma", "text")
 _NER = ("ner", _SENTENCE, [LayerPreset("entities", "spans", _ENTITIES, ["nested"])])
@@ -115,6 +116,11 @@ PRESETS = {
             _NER,
             _COREFERENCE,
         ],
+    ),
+    "bws": Preset(
+        _("Best-worst scaling"),
+        _("Rank texts: people see a few at a time, and choose the best and the worst."),
+        [("bws", Task.Size.TUPLE, [LayerPreset(FIRST_DIMENSION, "bestworst")])],
     ),
 }
 

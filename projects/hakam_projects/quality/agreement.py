@@ -75,7 +75,10 @@ def _measure_task(
     layers = [
         (layer.pk, layer.name, Agreement(layer.scheme()), Agreement(layer.scheme()) if helped else None)
         for layer in task.layers.all()
+        if layer.scheme().kind.yields_gold
     ]
+    if not layers and not watches:
+        return {}
     reading = Reading(task, selection, texts=any(each[2].tally.reads_text for each in layers))
     for item in reading:
         for each in watches:

@@ -40,7 +40,7 @@ def alerts(task: Task, member: Member) -> Iterator[Alert]:
 
 def _labels(answer: dict[str, Any], schemes: list[Scheme]) -> tuple[str, ...]:
     given = (each for each in schemes if each.name in answer)
-    return tuple(sorted({label for each in given for _at, label in each.kind.labels_at(answer[each.name])}))
+    return tuple(sorted({label for each in given for label in each.kind.manner(answer[each.name])}))
 
 
 def _surprising(

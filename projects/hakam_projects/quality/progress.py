@@ -54,6 +54,8 @@ def count(project: Project) -> Report:
     report, _made = Report.objects.update_or_create(project=project, defaults=figures)
     enqueue_rested("agreement", project.pk)
     enqueue_rested("indexing", project.pk)
+    if project.ranks:
+        enqueue_rested("ranking", project.pk)
     if project.tasks.filter(suggestions=Task.Suggestions.FREQUENT).exists():
         enqueue_rested("analyses", project.pk)
     return report
@@ -66,6 +68,7 @@ def _count(project: Project) -> dict[str, Any]:
         counts = task.items.exclude(state=Item.State.ASIDE).aggregate(
             items=Count("id"),
             gold=Count("id", filter=Q(state=Item.State.GOLD)),
+            judged=Count("id", filter=Q(state=Item.State.JUDGED)),
             disputed=Count("id", filter=Q(state=Item.State.DISPUTED)),
             to_review=Count("id", filter=Q(review=True) & ~Q(state=Item.State.OPEN)),
             started=Count("id", filter=Q(state=Item.State.OPEN, version__gt=0)),
@@ -82,10 +85,11 @@ def _count(project: Project) -> dict[str, Any]:
                 counts["annotations"] += number * (state == Assignment.State.SUBMITTED)
                 held += number * (state == Assignment.State.HELD)
         skips = assignments.filter(state=Assignment.State.SKIPPED, purpose=Assignment.Purpose.MAIN).exclude(
-            item__state__in=[Item.State.GOLD, Item.State.ASIDE]
+            item__state__in=[Item.State.GOLD, Item.State.JUDGED, Item.State.ASIDE]
         )
         tasks[task.name] = counts | {
             "skipped": skips.values("item").distinct().count(),
+            "awaited": counts["free"] + held,
             "finish": _finish(task, counts["free"] + held),
         }
     return _totals(tasks, people)
@@ -109,5 +113,6 @@ def _finish(task: Task, remaining: int) -> str | None:
 
 
 def _totals(tasks: dict[str, dict[str, Any]], people: dict[str, Counter[str]]) -> dict[str, Any]:
-    totals = {name: sum(counts[name] for counts in tasks.values()) for name in (*COUNTS, "started", "free")}
+    names = (*COUNTS, "started", "free", "judged", "awaited")
+    totals = {name: sum(counts[name] for counts in tasks.values()) for name in names}
     return totals | {"tasks": tasks, "people": {member: dict(counts) for member, counts in people.items()}}

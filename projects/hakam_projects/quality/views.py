@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
 from hakam_projects.database import pack
@@ -36,6 +36,8 @@ def _selection(request: HttpRequest, member: Member) -> Selection:
 def figures(request: HttpRequest, member: Member, layer_id: int | None = None) -> HttpResponse:
     layers = member.project.layers.select_related("task").order_by("task", "id")
     layer = layers.first() if layer_id is None else get_object_or_404(layers, pk=layer_id)
+    if layer and not layer.scheme().kind.yields_gold:
+        return redirect("layer-ranking", member.project.slug, layer.pk)
     form = SelectionForm(request.GET, member.project)
     context: dict[str, Any] = {"layers": layers, "chosen": layer, "form": form}
     if layer and form.is_valid():

@@ -55,6 +55,7 @@ _ON_OVERVIEW = (
     "mention_f1",
 )
 _ONLY_TWO = gettext_noop("it is defined for exactly two annotators")
+_UNMEASURED = gettext_noop("a ranking has a split-half reliability instead, from the main phase's judgments")
 # hakam_scoring's other reasons and its bands, listed so that they are extracted for translation.
 SCORING_WORDS = (
     gettext_noop("no shared items"),
@@ -63,6 +64,10 @@ SCORING_WORDS = (
     gettext_noop("no two annotators both varied on three shared items"),
     gettext_noop("nobody marked anything"),
     gettext_noop("nobody linked two mentions"),
+    gettext_noop("too few items have been judged twice"),
+    gettext_noop("the items' scores do not differ"),
+    gettext_noop("the two halves agree no more than by chance"),
+    gettext_noop("nobody else judged the same items"),
     gettext_noop("poor"),
     gettext_noop("slight"),
     gettext_noop("fair"),
@@ -74,6 +79,9 @@ SCORING_WORDS = (
 
 def describe(layer: Layer, result: dict[str, Any] | None) -> dict[str, Any]:
     """What the overview shows. With nothing compared there are no `rows`."""
+    if not KINDS[layer.kind].yields_gold:
+        figure = {"title": _("Agreement"), "value": None, "low": None, "high": None, "count": "", "unit": ""}
+        return {"id": layer.pk, "name": layer.name, "main": figure | {"reason": _UNMEASURED}}
     if not result or not result["items"]:
         return {"id": layer.pk, "name": layer.name}
     kind, independent = KINDS[layer.kind], result["independent"]

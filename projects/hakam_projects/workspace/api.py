@@ -4,7 +4,8 @@ from django.core.exceptions import ValidationError
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
-from rest_framework.decorators import api_view
+from rest_framework.decorators import api_view, parser_classes
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,7 +14,7 @@ from hakam_projects.projects import presets
 from hakam_projects.projects.access import enter, visible_projects
 from hakam_projects.projects.api import checked
 from hakam_projects.projects.models import Project, Role
-from hakam_projects.workspace import removal, scheme
+from hakam_projects.workspace import configs, removal, scheme
 from hakam_projects.workspace import serializers as shapes
 from hakam_projects.workspace.views import creator
 
@@ -40,6 +41,22 @@ def project_list(request: Request) -> Response:
         return Response(shapes.ProjectSerializer(visible_projects(cast(User, request.user)), many=True).data)
     project = presets.create_project(lead=creator(request.user), **checked(shapes.NewProjectSerializer, request.data))
     return Response(shapes.ProjectDetailSerializer(project).data, status=201)
+
+
+@extend_schema(
+    summary="Create a best-worst study from a Potato config",
+    request=shapes.NewStudySerializer,
+    responses={201: shapes.StartedStudySerializer},
+    tags=TAGS,
+)
+@api_view(["POST"])
+@parser_classes([MultiPartParser])
+def studies(request: Request) -> Response:
+    lead = creator(request.user)
+    given = checked(shapes.NewStudySerializer, request.data)
+    transfer, notes = configs.create(lead, files=given.pop("file"), **given)
+    started = {"project": transfer.member.project, "import_id": transfer.pk, "notes": notes}
+    return Response(shapes.StartedStudySerializer(started).data, status=201)
 
 
 @extend_schema(

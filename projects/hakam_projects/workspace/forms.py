@@ -9,6 +9,7 @@ from hakam_corpus.kinds.base import LONGEST_LABEL, MOST_LABELS
 from hakam_projects.projects import labels
 from hakam_projects.projects.models import Layer, Project, Task
 from hakam_projects.projects.presets import PRESETS
+from hakam_projects.workspace.scheme import GOLD_SETTINGS
 
 
 class NewProjectForm(forms.ModelForm):
@@ -26,11 +27,23 @@ class NewProjectForm(forms.ModelForm):
         ]
 
 
+class NewStudyForm(forms.Form):
+    config = forms.FileField(label=_("Potato's config.yaml"))
+    name = Project._meta.get_field("name").formfield(required=False, help_text=_("By default the config's."))
+    language = Project._meta.get_field("language").formfield()
+    overlap = Task._meta.get_field("overlap").formfield(min_value=1, label=_("Annotators per tuple"), help_text="")
+
+
 class ProjectForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = ["name", "language", "self_adjudication", "show_names", "trend_step", "archived"]
         labels = {"archived": _("Archived: nobody annotates or adjudicates, and everything is kept")}
+
+    def __init__(self, data: Any, instance: Project) -> None:
+        super().__init__(data, instance=instance)
+        for name in ("self_adjudication", "show_names", "trend_step") if instance.ranks else ():
+            del self.fields[name]
 
 
 class TaskForm(forms.ModelForm):
@@ -67,12 +80,17 @@ class TaskForm(forms.ModelForm):
         else:
             del self.fields["shows"]
         self.fields["annotators"].queryset = task.project.members.filter(annotator=True).order_by("name")  # type: ignore[attr-defined]
+        if task.size == Task.Size.TUPLE:
+            for name in GOLD_SETTINGS:
+                self.fields.pop(name, None)
+            self.fields["overlap"].label = _("Annotators per tuple")
+            self.fields["overlap"].help_text = _("Raise it to get more judgments of the same tuples.")
 
     def usual(self) -> list[forms.BoundField]:
         return [field for field in self if field.name not in self.SHARING]
 
     def sharing(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.SHARING]
+        return [self[name] for name in self.SHARING if name in self.fields]
 
 
 class LayerForm(forms.Form):
@@ -85,15 +103,26 @@ class LayerForm(forms.Form):
         self.fields["options"].choices = [(name, gettext(title)) for name, title in options]  # type: ignore[attr-defined]
         if not options:
             del self.fields["options"]
+        self._prompts = {f"wording_{name}": name for name in KINDS[layer.kind].prompts}
+        for key, name in self._prompts.items():
+            self.fields[key] = forms.CharField(
+                label=gettext(KINDS[layer.kind].prompts[name]),
+                required=False,
+                max_length=labels.LONGEST_DESCRIPTION,
+                initial=layer.wording.get(name),
+                widget=forms.TextInput({"dir": "auto"}),
+            )
+        self.order_fields(["name", *self._prompts])
+
+    def clean(self) -> dict[str, Any]:
+        given = dict(self.cleaned_data)
+        wording = {name: given.pop(key, "") for key, name in self._prompts.items()}
+        return given | {"wording": wording}
 
 
 class NewLayerForm(forms.Form):
     name = Layer._meta.get_field("name").formfield()
-    kind = forms.ChoiceField(
-        label=_("Kind"),
-        choices=lambda: [(name, gettext(kind.title)) for name, kind in KINDS.items()],
-        widget=forms.RadioSelect,
-    )
+    kind = forms.ChoiceField(label=_("Kind"), widget=forms.RadioSelect)
     labels = forms.CharField(
         label=_("Labels"),
         required=False,
@@ -107,11 +136,19 @@ class NewLayerForm(forms.Form):
         empty_label=_("A new task"),
         help_text=_("A task's layers are annotated together, on one screen."),
     )
-    size = forms.ChoiceField(label=_("In a new task, one item is"), choices=Task.Size.choices)
+    size = forms.ChoiceField(
+        label=_("In a new task, one item is"),
+        choices=[each for each in Task.Size.choices if each[0] != Task.Size.TUPLE],
+    )
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data)
         self.fields["task"].queryset = project.tasks.all()  # type: ignore[attr-defined]
+        kinds = {name: kind for name, kind in KINDS.items() if (Task.Size.TUPLE in kind.sizes) == project.ranks}
+        self.fields["kind"].choices = [(name, gettext(kind.title)) for name, kind in kinds.items()]  # type: ignore[attr-defined]
+        if project.ranks:
+            self.initial["kind"] = next(iter(kinds))
+            self.fields = {name: self.fields[name] for name in ("name", "kind")}
 
     def clean_labels(self) -> list[dict[str, str]]:
         return [{"name": line} for line in self.cleaned_data["labels"].splitlines() if line.strip()]

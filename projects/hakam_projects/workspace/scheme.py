@@ -20,6 +20,7 @@ from hakam_projects.projects import corpus, labels
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Task
 
 SYNCED = {"overlap", "overlap_share", "audit_share", "seed", "consensus"}  # the settings that items follow
+GOLD_SETTINGS = ("consensus", "audit_share", "suggestions", "shows")  # they mean nothing in a task of tuples
 
 
 def save_task(project: Project, task: Task | None, annotators: Iterable[Member] | None = None, **changes: Any) -> Task:
@@ -28,6 +29,9 @@ def save_task(project: Project, task: Task | None, annotators: Iterable[Member] 
         task = project.tasks.get(pk=task.pk) if task else Task(project=project)
         if task.pk and changes.get("size", task.size) != task.size:
             raise ValidationError({"size": _("A task keeps its size. Add a new task instead.")})
+        for name in GOLD_SETTINGS if task.size == Task.Size.TUPLE else ():
+            if changes.get(name, getattr(task, name)) != getattr(task, name):
+                raise ValidationError({name: _("A best-worst study has no gold, and so no use for this setting.")})
         standings.check_training(task, changes.get("training", False))
         task.synced = task.synced and all(changes[name] == getattr(task, name) for name in SYNCED & changes.keys())
         for name, value in changes.items():
@@ -45,17 +49,26 @@ def save_task(project: Project, task: Task | None, annotators: Iterable[Member] 
 
 
 def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENCE, **details: Any) -> Layer:
-    """With no task, the layer gets one of its own, with the overlap of the project's first."""
+    """With no task, the layer gets one of its own, with the overlap of the project's first.
+
+    A study's dimensions all join its one task, at any time: what was judged before just lacks the new one.
+    """
     with transaction.atomic():
         corpus.lock(project)
-        if task and (count := task.items.filter(version__gt=0).count()):
+        sizes = KINDS[details["kind"]].sizes
+        if (Task.Size.TUPLE in sizes) != project.ranks:
+            raise ValidationError(
+                {"kind": _("A best-worst study is a project of its own, with no other kind of layer.")}
+            )
+        if project.ranks:
+            task = project.tasks.get()
+        elif task and (count := task.items.filter(version__gt=0).count()):
             cause = ngettext(
                 "%(count)d item of this task is already annotated.",
                 "%(count)d items of this task are already annotated.",
                 count,
             )
             raise ValidationError({"task": cause % {"count": count} + " " + _("Give the layer a task of its own.")})
-        sizes = KINDS[details["kind"]].sizes
         size = size if size in sizes else sizes[0]
         task = task or save_task(project, None, name=details["name"], size=size, overlap=project.tasks.all()[0].overlap)
         layer = Layer(project=project, task=task)
@@ -112,6 +125,7 @@ def _save(layer: Layer, changes: dict[str, Any]) -> None:
     layer.full_clean(exclude=["name"])
     kind = KINDS[layer.kind]
     layer.labels = labels.tidy(layer.labels if kind.labelled else [], kind)
+    layer.wording = labels.worded(layer.wording, kind)
     others = [each.scheme() for each in layer.project.layers.exclude(pk=layer.pk)]
     if layer.name.casefold() in (*RESERVED_NAMES, *(each.name.casefold() for each in others)):
         raise ValidationError({"name": _("This name is taken, by another layer or by a column that files need.")})

@@ -19,10 +19,15 @@ class LayerSerializer(serializers.ModelSerializer):
     kind = serializers.ChoiceField(list(KINDS))
     labels = LabelSerializer(many=True, required=False)
     options = serializers.ListField(child=serializers.CharField(), required=False)
+    wording = serializers.DictField(
+        child=serializers.CharField(allow_blank=True),
+        required=False,
+        help_text="For a best-worst layer: its question, and those for the best and the worst.",
+    )
 
     class Meta:
         model = Layer
-        fields = ["id", "name", "kind", "labels", "options"]
+        fields = ["id", "name", "kind", "labels", "options", "wording"]
 
 
 class NewLayerSerializer(LayerSerializer):
@@ -98,6 +103,23 @@ class NewProjectSerializer(serializers.ModelSerializer):
         model = Project
         fields = ["name", "slug", "language", "template", "overlap"]
         extra_kwargs = {"slug": {"required": False}, "name": {"required": False}}
+
+
+class NewStudySerializer(serializers.ModelSerializer):
+    config = serializers.FileField(help_text="Potato's config.yaml.")
+    file = serializers.ListField(child=serializers.FileField(), allow_empty=False, help_text="Its data_files.")
+    overlap = serializers.IntegerField(required=False)
+
+    class Meta:
+        model = Project
+        fields = ["name", "slug", "language", "overlap", "config", "file"]
+        extra_kwargs = {"slug": {"required": False}, "name": {"required": False}}
+
+
+class StartedStudySerializer(serializers.Serializer):
+    project = ProjectDetailSerializer()
+    import_id = serializers.IntegerField(help_text="That of the items' import, which is under way.")
+    notes = serializers.ListField(child=serializers.CharField(), help_text="Such as the keys that are not used.")
 
 
 class DeletionSerializer(serializers.Serializer):

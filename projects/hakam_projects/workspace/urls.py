@@ -5,6 +5,7 @@ from hakam_projects.workspace import api, settings_views, views
 pages = [
     path("", views.home, name="home"),
     path("new/", views.new_project, name="new-project"),
+    path("new/potato/", views.new_study, name="new-study"),
     path("demo/", views.make_demo, name="demo"),
     path("p/<slug:slug>/", views.dashboard, name="dashboard"),
     path("p/<slug:slug>/settings/", settings_views.project_settings, name="settings"),
@@ -15,6 +16,7 @@ pages = [
 ]
 calls = [
     path("projects/", api.project_list, name="api-projects"),
+    path("studies/", api.studies, name="api-studies"),
     path("projects/<slug:slug>/", api.project_detail, name="api-project"),
     path("projects/<slug:slug>/tasks/<int:task_id>/", api.task, name="api-task"),
     path("projects/<slug:slug>/layers/", api.layers, name="api-layers"),

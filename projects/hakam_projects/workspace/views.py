@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Any, cast
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -19,8 +20,10 @@ from hakam_projects.projects import access, presets
 from hakam_projects.projects.models import Member, Task
 from hakam_projects.quality import agreement, alerts, progress, wording
 from hakam_projects.quality.models import Report
-from hakam_projects.workspace import demo
-from hakam_projects.workspace.forms import NewProjectForm
+from hakam_projects.ranking import designs, reports
+from hakam_projects.refusals import refusals_on
+from hakam_projects.workspace import configs, demo
+from hakam_projects.workspace.forms import NewProjectForm, NewStudyForm
 
 
 def creator(user: Any) -> User:
@@ -63,6 +66,20 @@ def new_project(request: HttpRequest) -> HttpResponse:
     return render(request, "workspace/new_project.html", {"form": form})
 
 
+def new_study(request: HttpRequest) -> HttpResponse:
+    user = creator(request.user)
+    form, files = NewStudyForm(request.POST or None, request.FILES or None), request.FILES.getlist("files")
+    if form.is_valid() and not files:
+        form.add_error(None, _("Choose the files of items too."))
+    if form.is_valid():
+        with refusals_on(form):
+            transfer, notes = configs.create(user, files=files, **form.cleaned_data)
+            for note in notes:
+                messages.info(request, note)
+            return redirect("import", transfer.member.project.slug, transfer.pk)
+    return render(request, "workspace/new_study.html", {"form": form})
+
+
 @require_POST
 def make_demo(request: HttpRequest) -> HttpResponse:
     demo.create([creator(request.user)])
@@ -72,7 +89,7 @@ def make_demo(request: HttpRequest) -> HttpResponse:
 @access.page(None)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    refreshing = busy(project.pk, *progress.MEASURING)
+    refreshing = busy(project.pk, *progress.MEASURING, "ranking")
     report = progress.stored(project)
     context = _own_work(member, report, leases.open_tasks(member) if member.annotator else {})
     context["unread"] = member.behind
@@ -106,4 +123,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         "annotators": sum(each.annotator for each in everyone),
         "overlap": max((task.overlap for task in project.tasks.all()), default=0),
     }
+    if project.ranks:
+        context |= {"study": reports.counts(project), "design": designs.of(project), "layers": []}
+        context["rankings"] = reports.stored(project).items()
     return render(request, "workspace/dashboard.html", context)

@@ -1,7 +1,7 @@
 """Best-worst scaling on arrays: designs, scores with intervals, and how far a study can be trusted."""
 
 from hakam_scoring.bestworst.designs import design
-from hakam_scoring.bestworst.gaps import DesignError, FitError, Gap, Obstacle
+from hakam_scoring.bestworst.gaps import DesignError, FitError, Obstacle
 from hakam_scoring.bestworst.halves import Reliability, Verdict, reliability, split_half
 from hakam_scoring.bestworst.judgments import NO_ITEM, Judgments
 from hakam_scoring.bestworst.people import Annotator, Position, annotators, position_bias
@@ -13,7 +13,6 @@ __all__ = [
     "Annotator",
     "DesignError",
     "FitError",
-    "Gap",
     "Judgments",
     "Method",
     "Obstacle",

@@ -26,11 +26,15 @@ def design(
     seed: int = 42,
     groups: Sequence[int] | Ints | None = None,
     existing: Sequence[Sequence[int]] | Ints = (),
+    ceiling: int | None = None,
 ) -> Ints:
     """The tuples to add to `existing`, a row for each. Items are numbered from 0, and `groups` has a number for each.
 
     Every item appears at least `appearances` times, by default twice the size. A `count` of tuples, which includes
     those that exist, takes the place of that. Raises `DesignError` when there is no such design.
+
+    Each tuple for a new item also shows old ones, so keeping appearances even raises them all, again with every
+    addition. Where that would pass `ceiling`, items get only what they lack, in the company of the least shown.
     """
     appearances = 2 * size if appearances is None else appearances
     if not SMALLEST <= size <= LARGEST:
@@ -58,7 +62,8 @@ def design(
     found, times = [], []
     for (many, _history, wanted), sharing in alike.items():
         try:
-            layout = _layout(many, earlier[sharing[0]], appearances, wanted, dice, max(_EFFORT // len(alike), 300))
+            effort = max(_EFFORT // len(alike), 300)
+            layout = _layout(many, earlier[sharing[0]], appearances, ceiling, wanted, dice, effort)
         except DesignError as error:
             error.group = None if groups is None else int(names[sharing[0]])
             raise
@@ -91,12 +96,16 @@ def _shared(count: int, size: int, members: list[Ints], earlier: list[Ints]) -> 
     return list(map(int, np.bincount(group[order[:new]], minlength=len(many))))
 
 
-def _layout(items: int, before: Ints, appearances: int, count: int | None, dice: Dice, effort: int) -> Ints:
+def _layout(
+    items: int, before: Ints, appearances: int, ceiling: int | None, count: int | None, dice: Dice, effort: int
+) -> Ints:
     size = before.shape[1]
     if items < size:
         raise DesignError(Obstacle.FEW_ITEMS, size=size, items=items)
     had = np.bincount(before.ravel(), minlength=items)
     wanted = _wanted(had, size, appearances) if count is None else _dealt(had, size, count)
+    if count is None and len(before) and ceiling is not None and (had + wanted).max() > ceiling:
+        wanted = _topped_up(had, size, appearances)
     count = int(wanted.sum()) // size
     too_few = DesignError(Obstacle.FEW_TUPLES, tuples=len(before) + count, size=size, items=items)
     if (len(before) + count) * (size - 1) < items - 1:
@@ -131,6 +140,14 @@ def _wanted(had: Ints, size: int, appearances: int) -> Ints:
     return wanted
 
 
+def _topped_up(had: Ints, size: int, appearances: int) -> Ints:
+    """The fewest new appearances that bring every item to the minimum. Old items fill the other places."""
+    lacking, new = np.maximum(appearances - had, 0), int((had == 0).sum())
+    count = max(-(-int(lacking.sum()) // size), int(lacking.max()), -(-new * appearances // (size - 1)))
+    room = np.where(had > 0, count - lacking, 0)
+    return lacking + _poured(had + lacking, count * size - int(lacking.sum()), room)
+
+
 def _mixed(new: int, level: int, size: int) -> int:
     """Enough tuples for each to have an old item, which keeps one scale, and for new items to meet only once."""
     places, pairs = new * level, new * (new - 1) // 3  # two thirds of them, which leaves the search some freedom
@@ -140,13 +157,17 @@ def _mixed(new: int, level: int, size: int) -> int:
 
 def _dealt(had: Ints, size: int, count: int) -> Ints:
     """The places of `count` tuples, each going to an item that has fewest, but at most one in a tuple."""
-    low, high = 0, int(had.max()) + count
+    return _poured(had, count * size, np.full(len(had), count))
+
+
+def _poured(had: Ints, places: int, room: Ints) -> Ints:
+    low, high = 0, int(had.max() + room.max())
     while low < high:
         level = (low + high + 1) // 2
-        low, high = (level, high) if np.clip(level - had, 0, count).sum() <= count * size else (low, level - 1)
-    wanted = np.clip(low - had, 0, count)
-    room = np.flatnonzero((had <= low) & (wanted < count))
-    wanted[room[: count * size - wanted.sum()]] += 1  # old items come first
+        low, high = (level, high) if np.clip(level - had, 0, room).sum() <= places else (low, level - 1)
+    wanted = np.clip(low - had, 0, room)
+    spare = np.flatnonzero((had <= low) & (wanted < room))
+    wanted[spare[: places - wanted.sum()]] += 1  # old items come first
     return wanted
 
 

@@ -1,9 +1,6 @@
-"""Why there is no design, no fit or no figure."""
+"""Why there is no design or no fit."""
 
 from enum import StrEnum
-from typing import cast
-
-from hakam_scoring.estimate import Estimate, Reason
 
 
 def gettext_noop(message: str) -> str:
@@ -33,19 +30,3 @@ class FitError(ArithmeticError):
 
     def __init__(self) -> None:
         super().__init__(gettext_noop("The model did not converge, so there are no scores. Try another penalty."))
-
-
-class Gap(StrEnum):
-    """The `reason` of an undefined `Estimate`."""
-
-    TOO_FEW_REPEATS = gettext_noop("too few items have been judged twice")
-    NO_SPREAD = gettext_noop("the items' scores do not differ")
-    NO_AGREEMENT = gettext_noop("the two halves agree no more than by chance")
-    NOBODY_ELSE = gettext_noop("nobody else judged the same items")
-
-    @property
-    def reason(self) -> Reason:
-        return cast(Reason, self)
-
-    def on(self, count: int) -> Estimate:
-        return Estimate(None, count, reason=self.reason)

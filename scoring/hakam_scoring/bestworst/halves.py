@@ -7,9 +7,8 @@ from math import ceil
 import numpy as np
 
 from hakam_scoring.bestworst.dice import Dice
-from hakam_scoring.bestworst.gaps import Gap
 from hakam_scoring.bestworst.judgments import Judgments, distinct, parts
-from hakam_scoring.estimate import SEED, Blocks, Estimate, Floats, Ints, bootstrap
+from hakam_scoring.estimate import SEED, Blocks, Estimate, Floats, Ints, Reason, bootstrap
 
 _MOST_SPLITS, _FEWEST_SPLITS = 100, 2
 _ROWS = 1_000_000  # over all splits, which differ less the larger the study is
@@ -75,11 +74,11 @@ def _split_half(judgments: Judgments, question: Ints) -> Estimate:
         sums += both, (x + y) / 2, (x * x + y * y) / 2, x * y  # the halves are alike, so they share their moments
     items = items[sums[0, items] > 0]
     if len(items) < _FEWEST_ITEMS:
-        return Gap.TOO_FEW_REPEATS.on(len(items))
+        return Estimate(None, len(items), reason=Reason.TOO_FEW_REPEATS)
     # The scores of a small part add up to nothing, so they are resampled together.
     part = parts(judgments.items, judgments.tuples)[items]
     blocks = Blocks(part if len(np.unique(part)) >= max(_MANY_PARTS, len(items) // 30) else items)
-    return bootstrap(_correlation, [blocks.total(each[items]) for each in sums], len(items), Gap.NO_SPREAD.reason)
+    return bootstrap(_correlation, [blocks.total(each[items]) for each in sums], len(items), Reason.NO_SPREAD)
 
 
 def _tally(judgments: Judgments, rows: Ints | slice) -> tuple[Ints, Ints]:
@@ -103,5 +102,5 @@ def _needed(now: Estimate, total: int, target: float) -> Estimate:
     if now.value is None:
         return Estimate(None, total, reason=now.reason)
     if now.value <= 0:
-        return Gap.NO_AGREEMENT.on(total)
+        return Estimate(None, total, reason=Reason.NO_AGREEMENT)
     return Estimate(more(now.value), total, more(now.high), more(now.low))

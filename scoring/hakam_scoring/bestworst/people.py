@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hakam_scoring.bestworst.gaps import Gap
 from hakam_scoring.bestworst.judgments import NO_ITEM, Judgments, distinct
-from hakam_scoring.estimate import Estimate, Floats, Ints
+from hakam_scoring.estimate import Estimate, Floats, Ints, Reason
 
 _FALSE_ALARMS = 0.01  # over all positions of one test
 
@@ -84,7 +83,7 @@ def _mean_share(shares: Floats) -> Estimate:
     """The pairs of one judgment are not independent, so the interval takes its width from how judgments vary."""
     shares = shares[np.isfinite(shares)]
     if not len(shares):
-        return Gap.NOBODY_ELSE.on(0)
+        return Estimate(None, 0, reason=Reason.NOBODY_ELSE)
     padded = np.r_[shares, 0, 1]  # or a few equal shares would give no width
     worth = len(shares) * padded.mean() * (1 - padded.mean()) / padded.var()
     low, high = _limits(shares.mean(keepdims=True), worth, 0.05)

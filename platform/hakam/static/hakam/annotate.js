@@ -80,6 +80,28 @@ function changed(edited) {
   else saveDraft(shown);
 }
 
+/** The last choice submits, so undo must be able to take it back from the next item. @param {Answer} before */
+function advance(before) {
+  if (!shown || shown.final || !working()) return;
+  const { id, stage } = shown;
+  sheet.forget();
+  if (stage !== "practice") sheet.earlier.push(() => reopen(id, before));
+  submit();
+}
+
+/** @param {number} id @param {Answer} answer */
+function reopen(id, answer) {
+  flushDraft();
+  showWaiting();
+  inTurn(async () => {
+    const { status, body } = await call("GET", `assignments/${id}/`);
+    if (status === 200) trail = [...trail.filter((each) => each.id !== id), body.final ? body : { ...body, answer, draft: true, onServer: body.answer }];
+    shown = null;
+    show();
+    if (status !== 200) await fill();
+  });
+}
+
 /** @param {Assignment} assignment */
 function saveDraft(assignment) {
   const input = keep(assignment, false);
@@ -260,6 +282,7 @@ async function start() {
   await fill();
 }
 
+sheet.completed = advance;
 skipping.addEventListener("close", () => {
   if (skipping.returnValue && shown) leave(shown, "skip", { reason: /** @type {HTMLInputElement} */ (find("#reason")).value });
 });

@@ -34,6 +34,8 @@ export class Sheet {
   /** @type {Answer} */
   #suggestion = {};
   #spoken = make("p", { class: "unseen", "aria-live": "polite" });
+  /** What undo does once this item has nothing left to undo, latest last. @type {(() => void)[]} */
+  earlier = [];
 
   /**
    * @param {(edited: boolean) => void} changed called once a new state shows; `edited` is false for undo and redo
@@ -64,6 +66,7 @@ export class Sheet {
     }
     this.#draw();
     this.activate(0);
+    this.goOn();
   }
 
   /** @param {Layer[]} group @param {boolean} asTable @param {string} title @param {Pick<Surroundings, "item" | "context" | "textShown">} shared */
@@ -98,7 +101,31 @@ export class Sheet {
   /** @param {Answer} values */
   #edit(values) {
     const answer = { ...this.state.answer, ...values };
+    const [part, before] = [this.parts[this.#active], this.state.answer];
+    const [wasDone, wasComplete] = [part.editor.done?.(), this.#complete()];
     this.push({ answer, notes: this.notesFor(answer) });
+    if (!wasComplete && this.#complete()) this.completed(before);
+    else if (!wasDone && part.editor.done?.()) this.goOn();
+  }
+
+  #complete() {
+    return this.parts.every(({ editor }) => editor.done?.());
+  }
+
+  /** Called with the answer as it was before an edit that left nothing to answer. @type {(before: Answer) => void} */
+  completed = () => {};
+
+  /** Go to the first layer that is known to need an answer. */
+  goOn() {
+    const index = this.parts.findIndex(({ editor }) => editor.done?.() === false);
+    if (index < 0) return;
+    this.activate(index);
+    this.parts[index].element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Make the answer as it stands the first that undo knows. */
+  forget() {
+    [this.#states, this.#at] = [[this.state], 0];
   }
 
   /** The answer's layers as they would be with the suggestion filling their gaps. */
@@ -120,9 +147,10 @@ export class Sheet {
 
   /** Undo with -1, redo with 1. @param {number} step */
   travel(step) {
-    if (!this.#states[this.#at + step]) return;
+    if (!this.#states[this.#at + step]) return void (step < 0 && this.earlier.pop()?.());
     this.#at += step;
     this.#draw();
+    this.goOn();
     this.changed(false);
   }
 
@@ -141,7 +169,7 @@ export class Sheet {
   #draw() {
     const { answer } = this.state;
     for (const { layer, editor } of this.parts) editor.show(answer[layer.name]);
-    find("#undo").disabled = this.#at === 0;
+    find("#undo").disabled = this.#at === 0 && !this.earlier.length;
     find("#redo").disabled = this.#at === this.#states.length - 1;
     find("#suggested").hidden = Object.entries(this.#accepted()).every(([name, value]) => same(value, answer[name]));
     this.#describe();

@@ -8,10 +8,10 @@ type Extent = [start: number, end: number];
 type Answer = Record<string, any>;
 
 interface Label { name: string; description: string; colour: string; key: string; note: string }
-interface Layer { name: string; labels: Label[]; options: string[]; editor: string }
+interface Layer { name: string; labels: Label[]; options: string[]; wording: Record<string, string>; editor: string }
 interface Setup { project: string; member: number; language: string; csrf: string; done: number; tasks: Record<string, Layer[]> }
 interface Token { id: number; form: string; start: number; end: number }
-interface Item { id: number; name: string; text: string; edition: number; tokens: Token[]; others: { id: string; form: string }[] }
+interface Item { id: number; name: string; text: string; edition: number; tokens: Token[]; others: { id: string; form: string }[]; units?: { id: string; text: string }[]; group?: string }
 interface Mark { label: string; extent: Extent | null }
 type Context = Record<string, Mark[]>;
 interface Lesson { answer: Answer; explanation: string; differences: { layer: string; words: string; yours: string; right: string }[] }
@@ -55,6 +55,8 @@ interface Editor {
   here(): { labels: string[]; suggested?: string[]; words: string; extent?: Extent };
   /** Move to what still needs an answer and say so, or return "". */
   unfinished(): string;
+  /** Whether its layer is answered in full. An editor that can tell hands on to the next by itself, and the last submits. */
+  done?(): boolean;
   focus(point: Point): void;
   /** Put the cursor on the word with this index. */
   goTo?(word: number): void;
