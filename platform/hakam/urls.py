@@ -35,7 +35,11 @@ calls = [
     *coaching.calls,
     *discussion.calls,
     path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api-schema"), name="api-docs"),
+    path(
+        "docs/",
+        SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="administration/api.html"),
+        name="api-docs",
+    ),
 ]
 catalog = cache_control(private=True, max_age=600)(JavaScriptCatalog.as_view(packages=["hakam"]))
 

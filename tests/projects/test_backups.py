@@ -17,6 +17,7 @@ from hakam_projects.jobs.models import Job
 from hakam_projects.projects.models import Project
 from tests.projects.conftest import Person, Study, run_jobs
 from tests.projects.test_access import furnished
+from tests.projects.test_ranking import ids, judge, scores, things
 from tests.support.files import tagged
 
 SENTENCES = ["Bir/{} kun/NOUN", "bir/{} olma/NOUN", "бир/{} ot/{}", "BIR/{} yil/NOUN"]
@@ -79,17 +80,21 @@ def moved(made, archive, *options):
     return copy
 
 
-def test_every_row_and_file_comes_back(study, hakam, archive):
+def test_every_row_and_file_comes_back(study, hakam, archive, settings):
     made, annotator, values = furnished(study)
+    (released := settings.MEDIA_ROOT / "releases" / ("a" * 32) / "train.conll").parent.mkdir(parents=True)
+    released.write_text("Bir O")
     before, upload = everything(), Import.objects.get(pk=values["import_id"]).folder / "0"
     hakam("backup", archive)
     assert archive.stat().st_mode & 0o777 == 0o600
     empty()
     upload.unlink()
+    released.unlink()
     hakam("restore", archive)
     after = everything()
     after["audit.record"].pop()  # the restore itself
-    assert after == before and upload.read_text() == "Uch."
+    assert after == before and upload.read_text() == "Uch." and released.read_text() == "Bir O"
+    released.unlink()
     annotator.call("post", "guidelines/acknowledge/", status=204)
     annotator.answer({"sentiment": "negative"})  # with the same token, and new ids
     assert made.status("annotations") == (3,)
@@ -182,10 +187,22 @@ def test_precedent_half_settled_items_and_batches_follow_a_moved_project(adjudic
     assert copy.status("gold") == (2,) and adjudicated.status("gold") == (3,)
 
 
+def test_a_moved_study_goes_on_with_the_same_tuples_and_scores(study, archive):
+    made = study("bws", things(*range(8)))
+    judge(made.person("ali"), 10)
+    before = scores(made)["items"]
+    copy = moved(made, archive, "--same-accounts")
+    assert scores(copy)["items"] == before and len(before) == 8
+    rest = [[sorted(ids(each)) for each in judge(Person("ali", own.slug))] for own in (made, copy)]
+    assert rest[0] and sorted(rest[0]) == sorted(rest[1])
+
+
 def test_no_old_id_is_left_anywhere_in_a_moved_project(study, request, archive):
     """It finds any column that holds ids and is missing from `references.py`."""
     count_from(7_700_000)
     request.getfixturevalue("adjudicated")
+    judge(study("bws", things(*range(6))).person("ali"))
+    run_jobs()
     made, _annotator, values = furnished(study)
     made.lead.call("put", "guidelines/", {"text": f"![a](image:{values['image_id']})"})
     made.project.guidelines.update(notes={str(values["layer_id"]): {"positive": {"definition": "Glad."}}})

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from hakam_projects.jobs import queue, running
 from hakam_projects.jobs.models import Job
+from tests.projects.conftest import run_jobs
 
 calls = []
 
@@ -61,3 +62,15 @@ def test_an_import_job_that_runs_twice_imports_once(study):
         Job.objects.filter(kind="import").update(state="queued")
         running.run(Job.objects.get(kind="import").pk)
     assert made.status("items") == (2,) and Job.objects.get(kind="import").state == "done"
+
+
+def test_a_save_that_is_repeated_after_a_crash_still_becomes_gold(study, monkeypatch):
+    made = study("sentiment", ["Bir."], overlap=1)
+    held = (ali := made.person("ali")).next()
+    run_jobs()
+    with monkeypatch.context() as crash:  # between the commit and asking for the job
+        crash.setattr("hakam_projects.annotation.answers.enqueue", lambda *_job: None)
+        ali.submit(held, {"sentiment": "positive"})
+    ali.submit(held, {"sentiment": "positive"})
+    run_jobs()
+    assert made.project.tasks.get().items.get().state == "gold"

@@ -4,6 +4,7 @@ import csv
 import io
 from html.parser import HTMLParser
 
+import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -12,6 +13,7 @@ from hakam_projects.accounts.models import User
 from hakam_projects.quality import alerts
 from tests.projects.conftest import run_jobs
 from tests.projects.test_access import furnished, patterns
+from tests.projects.test_ranking import judge
 from tests.support.files import jsonl
 
 MARKUP = "=1+1\"'><evil evil=1></textarea></script><evil>"
@@ -76,8 +78,23 @@ def marked_up(study):
 KEPT = ("Layer", "Task", "Member", "Sentence", "Guideline", "Import", "Export", "Unit")  # set above, or plain by rule
 
 
-def test_pages_downloads_and_headers(study):
-    made, annotator, values = marked_up(study)
+def ranked(study):
+    made = study("bws", [{"id": f"{MARKUP}{number}", "text": f"{MARKUP} {number}"} for number in range(5)])
+    made.change_layer("quality", wording=dict.fromkeys(["question", "best", "worst"], MARKUP))
+    judge(annotator := made.person("annotator"))
+    run_jobs()
+    return made, annotator, {"slug": made.slug, "layer_id": made.layer("quality")["id"], "file": "scores.tsv"}
+
+
+@pytest.mark.parametrize(
+    "make, showing",
+    [
+        (marked_up, {"history", "disputes", "cases", "import", "guidelines", "audit-log", "api-decisions"}),
+        (ranked, {"ranking", "api-tuples", "api-scores-file"}),
+    ],
+)
+def test_pages_downloads_and_headers(study, make, showing):
+    made, annotator, values = make(study)
     User.objects.filter(pk=made.lead.user.pk).update(is_superuser=True)
     queries = ["", f"?q={MARKUP}&first={MARKUP}&second={MARKUP}&label={MARKUP}&next={MARKUP}&annotator={MARKUP}"]
     faults, shown = [], set()
@@ -93,11 +110,12 @@ def test_pages_downloads_and_headers(study):
                 text, kind = response.getvalue().decode(errors="replace"), response.get("Content-Type", "")
                 found = Reading(text).faults if "html" in kind or "svg" in kind else []
                 found += formulas(text) if "csv" in kind or ".csv" in response.get("Content-Disposition", "") else []
+                found += formulas(text, "\t") if ".tsv" in response.get("Content-Disposition", "") else []
                 assert response["X-Content-Type-Options"] == "nosniff" and response["Content-Security-Policy"]
                 faults += [(pattern.name, each) for each in found]
                 shown.update([pattern.name] * ("evil" in text and not query))
     assert faults == []
-    assert {"history", "disputes", "cases", "import", "guidelines", "audit-log", "api-decisions"} <= shown
+    assert showing <= shown
 
 
 def formulas(text, separator=","):

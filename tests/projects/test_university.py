@@ -87,6 +87,11 @@ def test_a_class_list_is_an_invitation_and_its_password_link_then_stops(study, s
     assert b"no longer works" in Client().get(invited["link"], follow=True).content
 
 
+def test_an_invitation_to_an_address_is_not_for_a_namesake(study, sign_in):
+    study("pos").lead.call("post", "class/", {"people": "vali@elsewhere.example"})
+    assert not who(sign_in("vali"))
+
+
 def test_a_namesake_at_the_university_does_not_get_the_administrators_account(sign_in, settings):
     User.objects.create_superuser("root", "root@example.edu", "a password of its own")
     settings.HAKAM_OPEN_SIGN_IN = True

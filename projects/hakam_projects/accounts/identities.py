@@ -51,7 +51,8 @@ def admit(person: Person, going_to: str) -> User:
 
 
 def _awaited(person: Person) -> User | None:
-    by_name = Q(username__iexact=person.name) if person.owns_name else Q(pk=None)
+    """An account with an address was made for that address, and its name may be anybody's."""
+    by_name = Q(username__iexact=person.name, email="") if person.owns_name else Q(pk=None)
     by_address = Q(email__iexact=person.email) if person.email else Q(pk=None)
     return unused().filter(by_name | by_address).order_by("id").first()
 

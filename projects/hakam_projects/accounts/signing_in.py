@@ -25,6 +25,10 @@ class SignIn(views.LoginView):
     template_name = "accounts/sign_in.html"
     form_class = SignInForm
 
+    def form_valid(self, form: Any) -> HttpResponse:
+        self.request.session.clear_expired()  # nothing else would, in years
+        return super().form_valid(form)
+
     def form_invalid(self, form: Any) -> HttpResponse:
         response = super().form_invalid(form)
         response.status_code = 429 if form.has_error("__all__", "throttled") else 200

@@ -43,7 +43,7 @@ def save(path: Path, project: Project | None = None) -> Manifest:
             FORMAT, version("hakam"), timezone.now(), project.slug if project else None, migrations(), {}, []
         )
         # Files go first, since a job that ends after this moment removes its upload.
-        for name in _files(list(chosen.values())):
+        for name in _files(list(chosen.values()), whole=project is None):
             with suppress(FileNotFoundError):
                 zipped.write(Path(settings.MEDIA_ROOT) / name, f"files/{name}")
                 manifest.files.append(name)
@@ -85,7 +85,7 @@ def _name_only(row: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(getattr(bare, name) for name in given)
 
 
-def _files(chosen: list[QuerySet]) -> list[str]:
+def _files(chosen: list[QuerySet], *, whole: bool) -> list[str]:
     """A row with files has a UUID that names their folder, in MEDIA_ROOT or one level down."""
     root = Path(settings.MEDIA_ROOT)
     keys = {
@@ -97,6 +97,7 @@ def _files(chosen: list[QuerySet]) -> list[str]:
         if key
     }
     folders = [each for each in (*root.glob("*"), *root.glob("*/*")) if each.name in keys]
+    folders += [root / "releases"] * whole  # these cannot be made again, so nothing there is left to chance
     return sorted(
         {each.relative_to(root).as_posix() for folder in folders for each in folder.rglob("*") if each.is_file()}
     )

@@ -1,0 +1,31 @@
+"""A lead's change commits after a save has been checked, and before it is written."""
+
+import pytest
+
+from hakam_projects.annotation import answers
+from tests.projects.conftest import run_jobs
+from tests.support.files import span
+
+
+@pytest.mark.parametrize(
+    "change, right",
+    [
+        (["label", "entities", "PER", "--to", "NAME"], span(5, 10, "NAME")),
+        (["text", "Temur", "respell", 1, "Amirxon"], span(8, 13, "PER")),
+    ],
+)
+def test_the_save_follows_the_change_or_is_refused(study, hakam, monkeypatch, change, right):
+    made = study("ner", ["Amir Temur keldi."], overlap=1)
+    held, screened = (ali := made.person("ali")).next(), answers._screened
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(answers, "_screened", screened)
+        hakam("mend", change[0], made.slug, *change[1:])
+        return screened(*arguments)
+
+    monkeypatch.setattr(answers, "_screened", overtaken)
+    body = {"revision": 0, "edition": held["item"]["edition"], "answer": {"entities": [span(5, 10, "PER")]}}
+    reply = ali.post(f"/api/v1/assignments/{held['id']}/submit/", body)
+    run_jobs()
+    gold = list(made.project.layers.get().gold.filter(current=True).values_list("value", flat=True))
+    assert (reply.status_code, gold) in [(200, [[right]]), (400, []), (409, [])]
