@@ -53,7 +53,7 @@ def refusal(error: Exception, context: dict[str, Any]) -> Response | None:
 
 
 def with_refusals(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
-    """Adds to the OpenAPI schema what any call may answer."""
+    """Adds to the OpenAPI schema what any call may answer, and says that a download is not JSON."""
     body = {"application/json": {"schema": {"type": "object"}}}
     shared = {
         "4XX": {"description": "Refused. `detail` says why, or each field at fault does.", "content": body},
@@ -61,5 +61,8 @@ def with_refusals(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
     }
     for path in result["paths"].values():
         for operation in path.values():
+            for content in (each.get("content", {}) for each in operation["responses"].values()):
+                if content.get("application/json", {}).get("schema", {}).get("format") == "binary":
+                    content["*/*"] = content.pop("application/json")
             operation["responses"] |= shared
     return result

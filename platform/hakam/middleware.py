@@ -84,3 +84,9 @@ def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse |
 def server_error(request: HttpRequest) -> HttpResponse:
     """Reading the session can meet an outage before any view does."""
     return _outage(request, sys.exception()) or defaults.server_error(request)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return _refusal(request, 404, _("There is no such call. They are listed at /api/v1/docs/."))
+    return defaults.page_not_found(request, exception)

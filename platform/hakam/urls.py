@@ -43,6 +43,7 @@ calls = [
 ]
 catalog = cache_control(private=True, max_age=600)(JavaScriptCatalog.as_view(packages=["hakam"]))
 
+handler404 = "hakam.middleware.not_found"
 handler500 = "hakam.middleware.server_error"
 
 urlpatterns = [
