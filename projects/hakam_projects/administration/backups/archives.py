@@ -61,7 +61,7 @@ class Archive:
         self.manifest = msgspec.json.decode(written, type=Manifest)
         for label, contents in self.manifest.tables.items():
             with zipped.open(f"tables/{label}.jsonl") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != contents.sha256:  # type: ignore[arg-type]
+                if hashlib.file_digest(file, "sha256").hexdigest() != contents.sha256:  # type: ignore[call-overload]
                     raise ValueError(label)
         for name in self.manifest.files:
             if not _SAFE_PATH.fullmatch(name):
