@@ -53,7 +53,7 @@ def refusal(error: Exception, context: dict[str, Any]) -> Response | None:
 
 
 def with_refusals(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
-    """Adds to the OpenAPI schema what any call may answer, and says that a download is not JSON."""
+    """Adds to the OpenAPI schema what any call may answer, and that a download has the type of its file."""
     body = {"application/json": {"schema": {"type": "object"}}}
     shared = {
         "4XX": {"description": "Refused. `detail` says why, or each field at fault does.", "content": body},
@@ -62,7 +62,8 @@ def with_refusals(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
     for path in result["paths"].values():
         for operation in path.values():
             for content in (each.get("content", {}) for each in operation["responses"].values()):
-                if content.get("application/json", {}).get("schema", {}).get("format") == "binary":
-                    content["*/*"] = content.pop("application/json")
+                for kind in ("application/json", "application/octet-stream"):
+                    if content.get(kind, {}).get("schema", {}).get("format") == "binary":
+                        content["*/*"] = content.pop(kind)
             operation["responses"] |= shared
     return result

@@ -163,7 +163,7 @@ def test_images(study, kind):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    made = Installation(tmp_path_factory.mktemp("limits"))
+    made = Installation(tmp_path_factory.mktemp("limits"), {})
     made.run("project", "create", "p", "--template", "sentiment")
     return made
 

@@ -15,6 +15,9 @@ from tests.projects.conftest import run_jobs
 from tests.projects.test_access import furnished, patterns
 from tests.projects.test_ranking import judge
 from tests.support.files import jsonl
+from tests.support.installation import stack_under_test
+
+__test__ = not stack_under_test()  # one stack is enough for these
 
 MARKUP = "=1+1\"'><evil evil=1></textarea></script><evil>"
 LINKS = "\n\n[a](javascript:evil) ![b](https://evil.example/b.png) <javascript:evil>"

@@ -11,7 +11,10 @@ from hakam import environment
 from hakam_projects.accounts.models import User
 from tests.projects.test_accounts import invitation, roles
 from tests.support import university
+from tests.support.installation import stack_under_test
 from tests.support.services import free_port
+
+__test__ = not stack_under_test()  # one stack is enough for these
 
 RETURN = "/sign-in/university/return/"
 SITE = "http://localhost"

@@ -17,7 +17,9 @@ from django.core.exceptions import ImproperlyConfigured
 import hakam.settings
 from tests.conftest import ROOT
 from tests.support.deployment import DEPLOY, command_of
-from tests.support.installation import Installation
+from tests.support.installation import Installation, stack_under_test
+
+__test__ = not stack_under_test()  # one stack is enough for these
 
 OIDC = {"OIDC_ISSUER": "https://login.example.edu", "OIDC_CLIENT_ID": "hakam"}
 
