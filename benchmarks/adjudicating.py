@@ -47,6 +47,11 @@ def prepare(hakam: Installation, size: int) -> Iterator[tuple[str, str, str]]:
         seconds = _timed(hakam, "import", "disputed", path, "--annotator", name)
     yield "Import of the second annotator, with consensus and the queue", seconds, ""
     yield "Making the gold searchable", _timed(hakam, "search", "disputed", "absent"), ""
+    yield (
+        "A release of the gold, as CoNLL-U",
+        _timed(hakam, "project", "release", "disputed", "v1", "--format", "conllu"),
+        "",
+    )
 
 
 def measure(hakam: Installation) -> Iterator[tuple[str, str, str]]:

@@ -12,6 +12,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
+from benchmarks import corpora
 from tests.support.installation import Installation
 from tests.support.services import listening, until
 
@@ -84,6 +85,21 @@ def serving(hakam: Installation) -> Iterator[None]:
         yield
 
 
+def _switch_everything_on(hakam: Installation) -> None:
+    """The simulated people answer wrongly, so they are warned but never paused."""
+    hakam.run("import", "halfway", corpora.write_columns(hakam.folder / "checks.conll", 200), "--checks")
+    settings = ["check_rate=0.1", "pause_below=0", "quota=100000", "overlap_share=0.8", "audit_share=0.2"]
+    hakam.run("project", "set", "halfway", *settings)
+    hakam.run("project", "member", "halfway", "student0", "--role", "lead")
+    lead = hakam.api("student0")
+    rule = {"layer": "entities", "label": "LOC", "requires": False, "other": "entities", "labels": ["PER"]}
+    [task] = lead.get("projects/halfway/").json()["tasks"]
+    lead.put(
+        f"projects/halfway/tasks/{task['id']}/rules/", json={"rules": [rule | {"blocking": True}]}
+    ).raise_for_status()
+    until(lambda: not lead.get("projects/halfway/status/").json()["refreshing"], 600)
+
+
 def measure(hakam: Installation) -> Iterator[tuple[str, str, str]]:
     clients = hakam.annotators("halfway", [f"student{number}" for number in range(20)])
     people = [_Annotator(hakam.port, str(client.headers["Authorization"])) for client in clients]
@@ -92,6 +108,8 @@ def measure(hakam: Installation) -> Iterator[tuple[str, str, str]]:
     with serving(hakam):
         bare_median, bare_rate = _median(people[0].bare), _rate([each.bare for each in people])
         median, rate = _median(people[0].submit), _rate([each.submit for each in people])
+        _switch_everything_on(hakam)
+        watched_median, watched_rate = _median(people[0].submit), _rate([each.submit for each in people])
     yield "Yardstick: a bare DRF view, 1 and 20 clients", f"{bare_median:.1f} ms, {bare_rate:.0f}/s", ""
     yield (
         "Submit and next, 1 annotator, median",
@@ -99,3 +117,8 @@ def measure(hakam: Installation) -> Iterator[tuple[str, str, str]]:
         f"{median / bare_median:.2f} of the bare view's time",
     )
     yield "Submit and next, 20 annotators", f"{rate:.0f}/s", f"{rate / bare_rate:.2f} of the bare view's rate"
+    yield (
+        "The same with checks, rules, quotas, audits and partial overlap on",
+        f"{watched_median:.1f} ms, {watched_rate:.0f}/s",
+        f"{watched_median / median:.2f} of the time, {watched_rate / rate:.2f} of the rate",
+    )

@@ -184,3 +184,20 @@ def test_the_cycle(installation, new_page, write, tmp_path, look):
         look(lead, "effect")
         ali.reload()
         expect(ali.get_by_text("The guidelines on neutral have changed.")).to_be_visible()
+
+
+def test_a_refused_final_answer_is_not_sent_again_for_ever(desk):
+    made = desk("sentiment", ["Bir", "Ikki", "Uch", "Tort"])
+    page = made.open()
+    press(page, "1", "Enter")
+    [first] = made.submitted()
+    press(page, "[")
+    on_screen(page, "Bir")
+    thread = made.api.post(f"assignments/{first['id']}/flag/", json={"text": "Why?"}).json()["id"]
+    assert made.api.post(f"{made.path}threads/{thread}/", json={"step": "reveal"}).ok  # in another tab
+    press(page, "2", "Enter")
+    expect(page.locator("#problem")).to_contain_text("is final")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    on_screen(page, "Ikki")
+    saved(page)

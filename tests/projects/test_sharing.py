@@ -102,3 +102,11 @@ def test_the_finish_date_follows_the_last_weeks_pace(study):
     run_jobs()
     finish = made.lead.call("get", "status/")["tasks"]["sentiment"]["finish"]
     assert finish == (timezone.localdate() + timedelta(days=8)).isoformat() and "complete around" in made.lead.page("")
+
+
+@pytest.mark.parametrize("share", [0.1, 0.6, 1])
+def test_small_and_large_shares(study, share):
+    made = study("sentiment", texts(100))
+    made.set(f"overlap_share={share}", "audit_share=0.5")
+    assert len(shared(made)) == pytest.approx(100 * share, abs=2)
+    assert Item.objects.filter(audit=True, overlap=1).count() == pytest.approx(50 * (1 - share), abs=2)

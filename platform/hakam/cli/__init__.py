@@ -15,6 +15,7 @@ from hakam.cli import (
     measuring,
     mending,
     projects,
+    releasing,
     serving,
     splitting,
     users,
@@ -47,7 +48,15 @@ def main() -> None:
 
 
 projects.project.add_command(users.invite_class)
-for command in (coaching.pilot, coaching.team, coaching.standing, coaching.screen, coaching.resend):
+for command in (
+    coaching.pilot,
+    coaching.team,
+    coaching.standing,
+    coaching.screen,
+    coaching.resend,
+    releasing.check,
+    releasing.release,
+):
     projects.project.add_command(command)
 for command in (
     serving.serve,

@@ -60,6 +60,7 @@ def import_(
     with database.opened():
         from hakam_projects.exchange import importing, summaries
         from hakam_projects.quality import progress
+        from hakam_projects.releases import checking
 
         project = database.find_project(slug)
         mode = modes[0] if modes else importing.Mode.TEXT
@@ -78,6 +79,10 @@ def import_(
         if not preview:
             progress.refresh(project)
         click.echo("\n".join(lines))
+        if not project.ranks and report.added and not preview:
+            checking.check(project)
+            if found := checking.summary(project):
+                note(f"{found} To look into it, run: hakam project check {slug}")
 
 
 @click.command()

@@ -154,6 +154,7 @@ class Plan:
     names: Inventory = field(default_factory=dict)  # filled in advance for a format with fixed columns
     layers: Inventory = field(default_factory=dict)  # of these, only what the markup has may be written
     losses: list[str] = field(default_factory=list)
+    words: bool = False  # a table has the tokens even if nothing annotates them
 
     def last(self, shape: Shape, among: Iterable[str] | None = None) -> str:
         """The name that a format with room for one of this shape writes."""

@@ -112,7 +112,7 @@ def _record(line: int, row: list[str], keys: list[str]) -> Record:
 
 def rows(documents: Iterable[Document], plan: Plan) -> Iterator[list[str]]:
     """The header, and then a row for each record. The text is the second cell."""
-    structure = _STRUCTURE if any(shape is not Shape.FIELD for shape in plan.names.values()) else ()
+    structure = _STRUCTURE if plan.words or any(shape is not Shape.FIELD for shape in plan.names.values()) else ()
     names = [name + "_" if name in structure else name for name in plan.names]
     header = list(dict.fromkeys(["id", "text", *names, *structure]))
     yield header

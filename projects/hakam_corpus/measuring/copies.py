@@ -74,6 +74,8 @@ def take_predictions(gold: Copy, predicted: Copy) -> None:
         name for name, shape in gold.inventory.items() if shape is Shape.FIELD and name.casefold() in _LABEL_FIELDS
     ]
     said = [name for name, shape in predicted.inventory.items() if shape is Shape.FIELD and key(name) in PREDICTIONS]
+    if labels and not said and labels[0] not in predicted.inventory:
+        said = [name for name in predicted.inventory if name.casefold() in _LABEL_FIELDS]
     if labels and said:
         predicted.rename(said[0], labels[0])
         predicted.source.notes.append(

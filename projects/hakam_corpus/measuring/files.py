@@ -32,6 +32,7 @@ class Options:
     annotators: Sequence[str] = ()  # the columns of a wide table
     columns: Mapping[str, str] = field(default_factory=dict)  # item, annotator or label -> its column in a long table
     layers: Sequence[str] = ()
+    unscored: Sequence[str] = ()  # what is never a layer
     format: str = ""
     encoding: str = ""
     notes: list[str] = field(default_factory=list)
@@ -173,7 +174,9 @@ def _layers(
         read = {
             name: list(tables.tables(source, options.annotators, options.columns)) for name, source in sources.items()
         }
-        several = len(sources) > 1
+        several, first = len(sources) > 1, next(iter(sources), "")
+        if predicted and not read[first] and any(not own[0].is_corpus for own in read.values() if own):
+            read[first] = list(tables.tables(sources[first], (), {"item": "id"}))  # the predictions have no text
         if all(read.values()) and (
             options.annotators or not several or not all(own[0].is_corpus for own in read.values())
         ):
@@ -186,6 +189,8 @@ def _layers(
         given = copies.copies(sources)
     if len(given) < 2:
         raise InputError(_("Give a file for each of two or more annotators, or one table of ratings."))
+    for name in options.unscored:
+        given[0].inventory.pop(name, None)
     if predicted:
         copies.take_predictions(*given[:2])
     layers: dict[str, Layer] = {}

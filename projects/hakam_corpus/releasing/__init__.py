@@ -1,5 +1,6 @@
 """Corpus checks, splits, leak checks and releases. `docs/releases.md` describes them."""
 
+from hakam_corpus.releasing.card import data_card
 from hakam_corpus.releasing.checking import CorpusCheck, Finding, Problem, check_corpus
 from hakam_corpus.releasing.comparing import Comparison
 from hakam_corpus.releasing.documents import Entry, release
@@ -34,6 +35,7 @@ __all__ = [
     "Verdict",
     "check_corpus",
     "check_request",
+    "data_card",
     "find_leaks",
     "leaks_in_files",
     "measure_fertility",

@@ -48,7 +48,7 @@ def set_aside(manifest: Manifest) -> list[str]:
 
 
 def _share(count: int, total: int) -> str:
-    return f"{count:,} ({count / total:.1%})" if total else "0"
+    return f"{count:,} ({count / total:.1%})" if total else ""
 
 
 def _plain(text: object) -> str:
@@ -66,7 +66,7 @@ def _summary(manifest: Manifest) -> Iterator[str]:
     said += [f"Its language code is {manifest.method.language}."] if manifest.method.language else []
     said += [f"It was made on {_plain(manifest.date)}."] if manifest.date else []
     said += [f"Its licence is {_plain(manifest.licence)}."] if manifest.licence else []
-    yield " ".join([*said, f"`{MANIFEST}` has these facts in full, and `hakam verify` on this folder rechecks them."])
+    yield " ".join([*said, f"The whole release has these facts in `{MANIFEST}`, and `hakam verify` rechecks them."])
     yield _table(comparison(manifest.splits))
 
 
@@ -96,6 +96,8 @@ def _annotation(manifest: Manifest) -> Iterator[str]:
         yield f"The guidelines were at version {manifest.guideline_version}."
     if gold := [[layer, how, f"{n:,}"] for layer, counts in manifest.gold.items() for how, n in counts.items()]:
         yield _table([["Layer", "How the gold arose", "Items"], *gold])
+    if manifest.carried:
+        yield f"These come unchecked from the source files, and are not gold: {_plain(', '.join(manifest.carried))}."
     rows = [
         [layer, name, *_figure(each)] for layer, found in manifest.agreement.items() for name, each in found.items()
     ]
@@ -163,4 +165,4 @@ def _files(manifest: Manifest) -> Iterator[str]:
     for form, names in {each.format: each.left_out for each in files if each.left_out}.items():
         yield f"The {form} files leave out: {_plain(', '.join(names))}."
     yield from (f"Annotations that `{each.name}` could not hold: {each.losses:,}." for each in files if each.losses)
-    yield f"`{ITEMS}` has the id and side of everything released."
+    yield f"In the whole release, `{ITEMS}` has each item's id and side."

@@ -42,13 +42,15 @@ def release(
     plans: Mapping[str, Plan] = _NO_PLANS,
     normalise: bool = False,
     earlier: Sequence[Path] = (),
+    fixed: Mapping[str, Side] | None = None,
     allow_loss: bool = False,
     progress: Callable[[float], None] = lambda _share: None,
 ) -> Manifest:
     """Raises `InputError` or `LossError`, and then leaves nothing behind. `entries` is read once.
 
     A format without a plan writes all that it can hold. `normalise` adds a copy of each file in the normalised Uzbek
-    spelling. `earlier` has the folders of all earlier releases, oldest first. `progress` follows the writing.
+    spelling. `earlier` has the folders of all earlier releases, oldest first. `fixed` has sides for ids that they lack,
+    such as a half of a released sentence. `progress` follows the writing.
     """
     method, forms = method or Method(), _writable(formats)
     check_request(output, method)
@@ -72,7 +74,7 @@ def release(
         _read_back(folder, files, method)
         return files
 
-    return publish(units, write, output, method, facts or Facts(), earlier)
+    return publish(units, write, output, method, facts or Facts(), earlier, fixed)
 
 
 def _writable(names: Sequence[str]) -> list[Format]:

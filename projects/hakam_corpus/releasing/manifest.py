@@ -65,6 +65,7 @@ class Facts(Struct, kw_only=True):
     agreement: dict[str, dict[str, Figure]] = {}  # by layer and measure
     gold: dict[str, dict[str, int]] = {}  # items by layer and by how their gold arose
     annotators: list[Annotator] = []
+    carried: list[str] = []  # annotations and fields that are as the source files had them
 
 
 class Method(Struct, frozen=True):

@@ -50,10 +50,16 @@ def check_request(output: Path, method: Method) -> None:
 
 
 def publish(
-    units: Sequence[Unit], write: Writer, output: Path, method: Method, facts: Facts, earlier: Sequence[Path]
+    units: Sequence[Unit],
+    write: Writer,
+    output: Path,
+    method: Method,
+    facts: Facts,
+    earlier: Sequence[Path],
+    fixed: Mapping[str, Side] | None = None,
 ) -> Manifest:
     history = _history(earlier)
-    done = split(units, method, history.sides, history.texts)
+    done = split(units, method, {**history.sides, **(fixed or {})}, history.texts)
     # The split and the check share no logic past the hashes, so this is a real test.
     check, crossings = check_sides(
         {side: [text for at in places for text in units[at].texts] for side, places in done.members.items()}, method

@@ -165,7 +165,8 @@ def _too_few(side: Side, done: Sides, method: Method) -> str:
     cause = _(
         "There are too few groups to split: nothing is left for %(side)s. Documents, named groups and single items "
         "make %(groups)d, and %(clusters)d once those that repeat each other or share %(window)d words are joined. "
-        "Add text, group it more finely, remove boilerplate or widen the window."
+        "Add text, group it more finely, remove boilerplate or widen the window. A file that marks no documents is one "
+        "document if it has coreference."
     )
     return cause % {"side": side, "groups": done.blocks, "clusters": done.clusters, "window": method.window}
 

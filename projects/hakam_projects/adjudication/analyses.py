@@ -26,7 +26,11 @@ def analyses_job(project_id: int, progress: Progress) -> None:
 def _count(layer: Layer) -> None:
     kind = layer.scheme().kind
     seen: Counter[tuple[str, str | None]] = Counter()
-    gold = layer.gold.filter(current=True).values_list("item__sentence", "item__document", "value").iterator()
+    gold = (
+        layer.gold.filter(current=True, item__sealed=False)
+        .values_list("item__sentence", "item__document", "value")
+        .iterator()
+    )
     while batch := list(islice(gold, 2000)):
         for text, row in zip(items.passages([row[:2] for row in batch]), batch, strict=True):
             claims = kind.claims(row[2])

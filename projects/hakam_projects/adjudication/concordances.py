@@ -15,6 +15,7 @@ from hakam_projects.adjudication.models import LIVE, Batch, Decision, Dispute, G
 from hakam_projects.annotation import blindness, items, keys
 from hakam_projects.annotation.models import Item
 from hakam_projects.jobs.queue import enqueue
+from hakam_projects.projects.access import check_seal
 from hakam_projects.projects.models import Member, Task
 from hakam_projects.refusals import Conflict
 
@@ -128,6 +129,7 @@ def undo(member: Member, batch: Batch) -> int:
     """Reopen the batch's points, and return how many stay because someone has since decided their whole item."""
     with transaction.atomic():
         locked = items.lock(batch.decisions.values_list("item", flat=True))
+        check_seal(member, Item.objects.filter(pk__in=locked, sealed=True).exists())
         standing = batch.decisions.filter(standing=True)
         if Batch.objects.filter(pk=batch.pk, undone=False).update(undone=True):
             assembled = Gold.objects.filter(LIVE, item__in=locked, assembled=True)

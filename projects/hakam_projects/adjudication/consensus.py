@@ -109,6 +109,8 @@ class _Settling:
             else:
                 allowed = not reviewed and (ruling.how != Gold.How.MAJORITY or policy == Task.Consensus.MAJORITY)
                 stands = allowed and sorted(ruling.sources) == sorted(values) and len(values) >= item.overlap
+            if stands and ruling.how == Gold.How.ADJUDICATED and sorted(ruling.sources) != sorted(values):
+                Gold.objects.filter(pk=ruling.id).update(sources=list(values))  # mending follows only the latest
             if stands:
                 return Item.State.GOLD
             self.withdrawn[ruling.how in Gold.DECIDED].append(ruling.id)

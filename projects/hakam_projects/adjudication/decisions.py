@@ -16,7 +16,7 @@ from hakam_projects.adjudication.disputes import point_id
 from hakam_projects.adjudication.evidence import Evidence
 from hakam_projects.adjudication.listing import pattern_key
 from hakam_projects.adjudication.models import LIVE, Decision, Gold, Hold
-from hakam_projects.annotation import answers, blindness, items
+from hakam_projects.annotation import answers, blindness, items, keys
 from hakam_projects.annotation.models import Item, Key
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Layer, Member
@@ -55,6 +55,7 @@ def decide(
         lock(member, item)
         text, found = items.passage(item), evidence.gather([item.pk])[item.pk]
         answer = _finished(answer, layers, found, text)
+        answers.screened(answer, text, [layer.scheme() for layer in layers], item.task)
         standing = {key: ruling.value for key, ruling in found.rulings.items() if ruling.current}
         changed = [layer for layer in layers if layer.pk not in standing or standing[layer.pk] != answer[layer.name]]
         if reason and not changed and not item.gold.filter(current=True, reason=reason).exists():
@@ -78,7 +79,8 @@ def decide(
             state=Item.State.GOLD, closed=True, free=0, review=False, reopened=False, deferred=False,
             version=F("version") + 1,
         )  # fmt: skip
-        Key.objects.filter(item=item, from_gold=True).update(answer=answer)
+        for key in Key.objects.filter(item=item, from_gold=True):
+            keys.correct(key, answer)
         item.disputes.all().delete()
         item.assignments.filter(recalled=True).update(recalled=False)
         Hold.objects.filter(item=item).delete()

@@ -9,6 +9,7 @@ from hakam_corpus.comparison import changes
 from hakam_projects.adjudication.models import Decision, Gold
 from hakam_projects.annotation import answers, blindness, items
 from hakam_projects.annotation.models import Assignment, Item, Key
+from hakam_projects.projects.access import unsealed
 from hakam_projects.projects.models import Member
 
 PAGE = 20
@@ -22,7 +23,11 @@ def page(member: Member, before: int | None = None) -> dict[str, Any]:
     )
     settled = (
         member.assignments.filter(
-            Exists(ruled), purpose=Assignment.Purpose.MAIN, state=Assignment.State.SUBMITTED, recalled=False
+            Exists(ruled),
+            unsealed(member),
+            purpose=Assignment.Purpose.MAIN,
+            state=Assignment.State.SUBMITTED,
+            recalled=False,
         )
         .filter(item__state=Item.State.GOLD, item__pending=False, item__review=False)
         .exclude(item__key__use=Key.Use.TEST)

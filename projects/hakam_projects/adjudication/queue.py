@@ -18,6 +18,7 @@ from hakam_projects.adjudication.listing import listed
 from hakam_projects.adjudication.models import Dispute, Hold
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import over, query, timestamp
+from hakam_projects.projects.access import check_seal
 from hakam_projects.projects.models import Layer, Member, Project
 
 HOLD = timedelta(minutes=10)
@@ -53,6 +54,7 @@ class QueueForm(forms.Form):
 
 
 def admit(member: Member, item: Item) -> None:
+    check_seal(member, item.sealed)
     barring = Q(state=Assignment.State.HELD)
     if not member.project.self_adjudication:
         barring |= Q(state=Assignment.State.SUBMITTED, purpose=Assignment.Purpose.MAIN)
@@ -105,6 +107,8 @@ class Queue:
         found = Dispute.objects.filter(
             project=self.member.project_id, status=status or self.status or Dispute.Status.WAITING
         ).exclude(item__in=self.member.assignments.filter(state=Assignment.State.HELD).values("item"))
+        if not self.member.may_lead:
+            found = found.exclude(item__in=Item.objects.filter(task__project=self.member.project_id, sealed=True))
         if not self.member.project.self_adjudication:
             found = found.exclude(authors__contains=listed([self.member.pk]))
         found = found.filter(**{name: value for name in ("layer", "kind") if (value := getattr(self, name))})

@@ -55,7 +55,9 @@ class DisputeSerializer(serializers.Serializer):
     state = serializers.ChoiceField(Item.State.choices)
     version = serializers.IntegerField()
     answers = serializers.IntegerField(help_text="How many people answered.")
-    review = serializers.BooleanField(help_text="Its text or labels were mended, and it needs another look.")
+    review = serializers.BooleanField(
+        help_text="Its text, labels or guidelines have changed, and it needs another look."
+    )
     held_by = serializers.CharField(allow_null=True, help_text="Another adjudicator who has it open.")
     referrals = _records("The last times that it was deferred, sent back or reopened, newest first.")
     context = serializers.DictField(help_text="Other layers' gold, as for an assignment.")  # type: ignore[assignment]

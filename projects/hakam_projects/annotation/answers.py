@@ -15,9 +15,10 @@ from hakam_corpus.document import Passage
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import Scheme
 from hakam_projects.annotation import assistance, blindness, items, leases, standings
-from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item, Key
+from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item, Key, Standing
 from hakam_projects.database import pack, query, timestamp
 from hakam_projects.jobs.queue import enqueue
+from hakam_projects.projects.models import Task
 from hakam_projects.refusals import Conflict
 
 Answer = dict[str, Any]
@@ -79,7 +80,7 @@ def _check_edition(work: Work, edition: int | None) -> None:
 
 def _check_open(assignment: Assignment) -> None:
     if assignment.final:
-        raise PermissionDenied(_("You have been shown the right answer to this item, so yours stays as it is."))
+        raise PermissionDenied(_("This answer is final, since you have seen more about the item or its round is over."))
 
 
 def save_draft(
@@ -118,9 +119,15 @@ def submit(work: Work, revision: int, answer: Answer, edition: int | None = None
     values = {"id": assignment.pk, "item": assignment.item_id, "revision": revision, "answer": pack(answer)}
     values |= {"new": revision + 1, "now": timestamp(timezone.now()), "guidelines": member.acknowledged or 0}
     values |= {"accepted": pack(accepted), "source": "assisted" if assignment.suggestion else "typed"}
-    values |= {"flagged": _screened(answer, work), "score": None, "shown": purpose == Assignment.Purpose.PRACTICE}
+    values |= {
+        "flagged": screened(answer, text, schemes, task),
+        "score": None,
+        "shown": purpose == Assignment.Purpose.PRACTICE,
+    }
     if purpose in Key.Use.values and (key := Key.objects.filter(item=assignment.item_id).first()):
-        values["score"] = score(answer, key.answer, schemes)
+        # A check keeps its first score, or a warning would send people back to try other answers.
+        kept = purpose == Assignment.Purpose.CHECK and assignment.revision
+        values["score"] = assignment.score if kept else score(answer, key.answer, schemes)
     touch = "pending = true, version = version + 1" if purpose == Assignment.Purpose.MAIN else "indexed = 0"
     with transaction.atomic():
         query(f"UPDATE annotation_item SET {touch} WHERE id = %(item)s", values)
@@ -145,16 +152,15 @@ def submit(work: Work, revision: int, answer: Answer, edition: int | None = None
                VALUES (%(id)s, %(new)s, %(answer)s, %(accepted)s, 'null', %(source)s, %(now)s, %(guidelines)s)""",
             values,
         )
-    # A revision only changes the score. Otherwise a warning that lifts would tell which answer is right.
     if purpose == Assignment.Purpose.CHECK and not revision:
         standings.judge(member, task)
     enqueue("refresh", member.project_id, REFRESH_DELAY)
     return revision + 1
 
 
-def _screened(answer: Answer, work: Work) -> str:
+def screened(answer: Answer, text: Passage, schemes: Sequence[Scheme], task: Task) -> str:
     """The flagging rules that the answer breaks. One that blocks refuses it."""
-    found = list(rules.breaches(answer, work.text, work.schemes, work.assignment.item.task.screens()))
+    found = list(rules.breaches(answer, text, schemes, task.screens()))
     if blocked := {f"answer.{each.rule.layer}": str(each) for each in reversed(found) if each.rule.blocking}:
         raise ValidationError(blocked)
     return "\n".join(map(str, found[:10]))
@@ -184,6 +190,9 @@ def _take_seat_again(assignment: Assignment) -> None:
         and Exposure.objects.filter(item=assignment.item_id, member=assignment.member_id).exists()
     ):
         raise Conflict(_("You have seen other answers to this item, so you can no longer answer it."))
+    stopped = assignment.member.standings.filter(task=assignment.item.task_id, gate__in=Standing.STOPPED).first()
+    if stopped and assignment.state == Assignment.State.SKIPPED:  # what was on screen at the pause is still saved
+        raise standings.refusal(stopped.gate)
     free = Item.objects.filter(pk=assignment.item_id, free__gt=0)
     if assignment.purpose == Assignment.Purpose.MAIN and not free.update(free=F("free") - 1):
         raise Conflict(_("This item was given to someone else while you were away, and needs no more answers."))
@@ -197,7 +206,7 @@ def skip(assignment: Assignment, reason: str) -> None:
     with transaction.atomic():
         item = Item.objects.filter(pk__in=items.lock([assignment.item_id]))
         unanswered = Assignment.objects.filter(pk=assignment.pk).exclude(state=Assignment.State.SUBMITTED)
-        if not unanswered.update(state=Assignment.State.SKIPPED, skip_reason=reason):
+        if not unanswered.update(state=Assignment.State.SKIPPED, skip_reason=reason, recalled=False):
             raise Conflict(_("You have already answered this item. You can change your answer, but not skip it."))
         items.reseat(item, returned=True)
     enqueue("refresh", assignment.member.project_id, REFRESH_DELAY)

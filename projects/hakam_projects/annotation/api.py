@@ -16,7 +16,7 @@ from hakam_projects.annotation.leases import Lease
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.annotation.standings import Stopped
 from hakam_projects.database import fetch
-from hakam_projects.projects.access import enter
+from hakam_projects.projects.access import check_seal, enter, unsealed
 from hakam_projects.projects.api import checked
 from hakam_projects.projects.models import Layer, Member, Project, Role, Task
 
@@ -46,6 +46,7 @@ def own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, T
     member = enter(request.user, project.slug, Role.ANNOTATOR)
     if found.member_id != member.pk:
         raise Http404
+    check_seal(member, found.item.sealed)
     found.member, tasks = member, leases.open_tasks(member)
     if found.item.task_id not in tasks:
         raise PermissionDenied(_("This task is not open to you."))
@@ -158,7 +159,7 @@ def earlier(request: Request, slug: str) -> Response:
     given = checked(shapes.EarlierSerializer, request.query_params)
     tasks = _tasks(member, given.get("task"))
     done = member.assignments.filter(
-        item__task__in=tasks, state__in=[Assignment.State.SUBMITTED, Assignment.State.SKIPPED]
+        unsealed(member), item__task__in=tasks, state__in=[Assignment.State.SUBMITTED, Assignment.State.SKIPPED]
     )
     if "before" in given:
         done = done.filter(pk__lt=given["before"])

@@ -11,6 +11,7 @@ from hakam_corpus.kinds import Scheme
 from hakam_corpus.spelling import match_key
 from hakam_projects.annotation import blindness, items
 from hakam_projects.annotation.models import Analysis, Assignment, Item, Suggestion
+from hakam_projects.projects.access import unsealed
 from hakam_projects.projects.models import Member, Task
 
 
@@ -27,9 +28,16 @@ def context(member: Member, task: Task, item_id: int, text: Passage) -> dict[str
         else [Q(document=document), Q(sentence__document=document)]
     )
     columns = ("id", "sentence", "document", "sentence__start", "gold__layer", "gold__value")
-    golden = Item.objects.filter(gold__layer__in=task.shows, gold__current=True).order_by("position")
+    golden = Item.objects.filter(unsealed(member, ""), gold__layer__in=task.shows, gold__current=True).order_by(
+        "position"
+    )
     rows = [row for place in places for row in golden.filter(place).values_list(*columns)]
     schemes = {layer.pk: layer.scheme() for layer in member.project.layers.filter(pk__in=task.shows)}
+    # A hidden check from a file has its other layers' answers as keys, and would stand out without them.
+    keyed = Item.objects.filter(state=Item.State.ASIDE, key__isnull=False).order_by("position")
+    for place in places if task.check_rate and not rows else ():
+        for *item, answer in keyed.filter(place).values_list(*columns[:4], "key__answer"):
+            rows += [(*item, key, answer[each.name]) for key, each in schemes.items() if each.name in answer]
     found: dict[str, list[dict[str, Any]]] = {scheme.name: [] for scheme in schemes.values()}
     for (*_ids, other_start, layer, value), other in zip(rows, items.passages([row[1:3] for row in rows]), strict=True):
         scheme, shift = schemes[layer], (other_start or 0) - (start or 0)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, F, OuterRef, Q
 
 from hakam_projects.annotation.models import Assignment, Exposure, Key, Round
+from hakam_projects.projects.access import unsealed
 from hakam_projects.projects.models import Member, Task
 
 
@@ -19,17 +20,22 @@ class Revision(NamedTuple):
 
 
 def visible(member: Member, item: str) -> Q:
-    """Rows whose item, under that field name, this person cannot be asked to answer blind, now or later."""
+    """Rows whose item, under that field name, this person cannot be asked to answer blind, now or later.
+
+    The seal on a test set holds here too.
+    """
     if not member.annotator:
-        return Q()
+        return unsealed(member, item)
     seen = Exposure.objects.filter(member=member, item=OuterRef(item))
-    changeable = member.assignments.filter(item=OuterRef(item), final=False).exclude(purpose=Assignment.Purpose.PILOT)
+    changeable = member.assignments.filter(item=OuterRef(item), final=False).exclude(
+        purpose=Assignment.Purpose.PILOT, state=Assignment.State.SKIPPED
+    )
     if member.may_adjudicate and member.project.self_adjudication:
         changeable = changeable.exclude(Exists(Exposure.objects.filter(member=member, item=OuterRef("item"))))
     secret = Key.objects.filter(item=OuterRef(item), use__in=[Key.Use.CHECK, Key.Use.TEST])
     piloted = Round.objects.filter(items=OuterRef(item), number=F("task__pilot"))
     unneeded = Q(~Exists(secret), ~Exists(piloted), **{f"{item}__free": 0})
-    return Q(~Exists(changeable)) & (unneeded | Q(Exists(seen)))
+    return unsealed(member, item) & Q(~Exists(changeable)) & (unneeded | Q(Exists(seen)))
 
 
 def saw_items(member: Member, item_ids: Iterable[int]) -> None:
@@ -39,9 +45,9 @@ def saw_items(member: Member, item_ids: Iterable[int]) -> None:
 def saw_gold(member: Member, item_ids: Sequence[int]) -> None:
     """An annotator is shown the gold only of what they cannot answer any more, so their answers become final."""
     saw_items(member, item_ids)
-    member.assignments.filter(item__in=item_ids, recalled=False).exclude(state=Assignment.State.HELD).update(
-        final=True, draft=None
-    )
+    given_up = Q(state__in=[Assignment.State.SKIPPED, Assignment.State.LAPSED], purpose__in=Assignment.WORK)
+    own = member.assignments.filter(Q(state=Assignment.State.SUBMITTED) | given_up, item__in=item_ids, recalled=False)
+    own.update(final=True, draft=None)
 
 
 def saw_download(member: Member, made_at: datetime, work_of: Member | None) -> None:
@@ -61,6 +67,7 @@ class Sightings:
                 self._items[item, member] = at
             else:
                 self._downloads[member].append((at, as_of or at, work_of))
+        self._quoted = dict(task.keys.exclude(quoted_at=None).values_list("item", "quoted_at"))
         self.any_download = bool(self._downloads)
 
     def blind_answers(
@@ -71,7 +78,8 @@ class Sightings:
         for revision in revisions:
             member, created_at = revision.member, revision.created_at
             seen = self._items.get((item, member))
-            blind = not seen or created_at <= seen
+            quoted = self._quoted.get(item)
+            blind = (not seen or created_at <= seen) and (not quoted or created_at <= quoted)
             for at, as_of, work_of in self._downloads.get(member, ()):
                 since = (
                     next((each.created_at for each in revisions if each.member == work_of), None)

@@ -40,6 +40,7 @@ def training(values: dict[str, Any]) -> Row | None:
         f"""SELECT k.use, {_ITEM} FROM annotation_key k JOIN annotation_item i ON i.id = k.item_id
             WHERE k.task_id = %(task)s AND k.use IN ('practice', 'test')
               AND {_UNASKED.format("purpose = k.use AND round = %(round)s")}
+              AND (k.use = 'practice' OR NOT k.from_gold OR {_UNSEEN} AND {_UNASKED.format("purpose = 'main'")})
             ORDER BY k.use, i.position LIMIT 1""",
         values,
     )
@@ -62,6 +63,25 @@ def _secret(*parts: object) -> int:
     return int(salted_hmac("checks", repr(parts)).hexdigest()[:12], 16)
 
 
+def unused_check(task: Task, member_id: int, lot: int = 0) -> Row | None:
+    """One whose answer the person cannot know. Where items come with imported suggestions, it must have one too."""
+    unused = f"""SELECT {_ITEM} FROM annotation_key k JOIN annotation_item i ON i.id = k.item_id
+                 WHERE k.task_id = %(task)s AND k.use = 'check' AND k.lot {{}} %(lot)s AND i.free = 0
+                   AND {_UNSEEN} AND {_UNASKED.format("true")}
+                   AND (NOT %(suggested)s OR EXISTS (SELECT 1 FROM annotation_suggestion WHERE item_id = i.id))
+                   AND NOT (k.from_gold AND EXISTS (SELECT 1 FROM annotation_exposure
+                                                    WHERE item_id IS NULL AND member_id = %(member)s))
+                 ORDER BY k.lot LIMIT 1"""
+    values = {
+        "task": task.pk,
+        "member": member_id,
+        "lot": lot,
+        "suggested": task.suggestions == Task.Suggestions.IMPORTED,
+    }
+    found = query(unused.format(">="), values) or query(unused.format("<"), values)
+    return found[0] if found else None
+
+
 def check(task: Task, values: dict[str, Any], taken: int) -> Row | None:
     """One in each stretch of a person's items, at a place and from a pool order that only the server can know."""
     if not task.check_rate:
@@ -71,18 +91,11 @@ def check(task: Task, values: dict[str, Any], taken: int) -> Row | None:
     secret = next((each for stretch, each in secrets.items() if start <= stretch + each % 1000 / 1000 < end), None)
     if secret is None:
         return None
-    unused = f"""SELECT {_ITEM} FROM annotation_key k JOIN annotation_item i ON i.id = k.item_id
-                 WHERE k.task_id = %(task)s AND k.use = 'check' AND k.lot {{}} %(lot)s AND i.free = 0
-                   AND {_UNSEEN} AND {_UNASKED.format("true")}
-                   AND NOT (k.from_gold AND EXISTS (SELECT 1 FROM annotation_exposure
-                                                    WHERE item_id IS NULL AND member_id = %(member)s))
-                 ORDER BY k.lot LIMIT 1"""
-    values = values | {"lot": secret // 1000 % 2**31}
-    found = query(unused.format(">="), values) or query(unused.format("<"), values)
+    found = unused_check(task, values["member"], secret // 1000 % 2**31)
     if not found:
         return None
     query("UPDATE annotation_standing SET taken = taken + 1 WHERE id = %(standing)s", values)
-    return _assign(values, "check", *found[0])
+    return _assign(values, "check", *found)
 
 
 def main(task: Task, values: dict[str, Any], taken: int, left_from: int | None) -> Row | None:
@@ -103,9 +116,11 @@ def main(task: Task, values: dict[str, Any], taken: int, left_from: int | None) 
 
 
 def _seat(values: dict[str, Any]) -> Row | None:
+    # A whole team discusses a pilot's items, so having seen one bars nobody. Agreement leaves such answers out.
     # Waiting for a locked row, rather than skipping it, keeps the bookmark from passing an item with a seat left.
     first_free = f"""SELECT id FROM annotation_item i WHERE task_id = %(task)s AND free > 0 AND {{}}
-        AND {_UNASKED.format("purpose <> 'pilot'")} AND {_UNSEEN}
+        AND {_UNASKED.format("purpose <> 'pilot'")}
+        AND ({_UNSEEN} OR EXISTS (SELECT 1 FROM annotation_round_items WHERE item_id = i.id LIMIT 1 OFFSET 0))
         ORDER BY position LIMIT 1 {"FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""}"""
     taken = query(
         f"""UPDATE annotation_item SET free = free - 1

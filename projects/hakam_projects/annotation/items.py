@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.db.models import Case, Count, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 from django.utils.crypto import salted_hmac
 
@@ -15,7 +15,7 @@ from hakam_projects.annotation import sharing
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.database import query, refresh_statistics
 from hakam_projects.projects import corpus
-from hakam_projects.projects.models import Task
+from hakam_projects.projects.models import Sentence, Task
 
 # The sentence and the document of an item, of which one is None.
 Text = tuple[int | None, int | None]
@@ -86,7 +86,9 @@ def reseat(locked: QuerySet[Item], **changes: Any) -> None:
         item=OuterRef("pk"), purpose=Assignment.Purpose.MAIN, state__in=Assignment.SEATED
     ).values("item")
     taken = Coalesce(Subquery(seated.annotate(count=Count("id")).values("count")), 0)
-    locked.update(free=Case(When(closed=True, then=0), default=Greatest(F("overlap") - taken, 0)), **changes)
+    locked.update(
+        free=Case(When(Q(closed=True) | Q(sealed=True), then=0), default=Greatest(F("overlap") - taken, 0)), **changes
+    )
 
 
 def unclose(locked: Sequence[int]) -> None:
@@ -98,7 +100,22 @@ def unclose(locked: Sequence[int]) -> None:
 
 def put_aside(items: QuerySet[Item]) -> None:
     """Take items out of the work, once their sentences are marked as aside. Their answers and gold stay stored."""
-    items.update(state=Item.State.ASIDE, closed=True, free=0, pending=Q(version__gt=0))
+    withdraw(items)
+    items.update(state=Item.State.ASIDE, closed=True, pending=Q(version__gt=0))
+
+
+def withdraw(locked: QuerySet[Item]) -> None:
+    """Take items back from those who hold them. Their drafts stay."""
+    own = Assignment.objects.filter(item__in=locked)
+    own.filter(state=Assignment.State.HELD).update(state=Assignment.State.LAPSED)
+    own.filter(recalled=True).update(recalled=False)
+    locked.update(free=0)
+
+
+def set_aside_in(items: QuerySet[Item]) -> QuerySet[Item]:
+    """Those whose every sentence is aside."""
+    kept = Sentence.objects.filter(document=OuterRef("document"), aside="")
+    return items.filter(Q(sentence__aside__gt="") | Q(~Exists(kept), sentence=None))
 
 
 def share_out(task: Task, items: QuerySet[Item]) -> None:
@@ -118,7 +135,8 @@ def sync(task: Task) -> None:
         task.standings.update(position=0, left_from=None)
         if task.size != Task.Size.TUPLE and not task.items.exists():
             _fill(task)
-            put_aside(task.items.filter(position__in=task.project.sentences.exclude(aside="").values("position")))
+            marked = task.project.sentences.exclude(aside="").values("position")
+            put_aside(set_aside_in(task.items.filter(position__in=marked)))
         undecided = task.items.filter(closed=False)
         share_out(task, undecided)
         undecided.filter(version__gt=0, pending=False).update(pending=True)

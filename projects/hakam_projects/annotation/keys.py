@@ -1,12 +1,15 @@
 """Right answers, for practice, tests and hidden checks."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from hakam_corpus.comparison import score
 from hakam_projects.annotation import blindness
-from hakam_projects.annotation.models import Item, Key
+from hakam_projects.annotation.models import Annotation, Assignment, Item, Key
 from hakam_projects.projects.models import Member, Task
 
 MOST_IN_TRAINING = 1000
@@ -23,16 +26,29 @@ def check_number(task: Task) -> None:
 
 def forget_gold(item_ids: Sequence[int]) -> None:
     """Nobody is judged by gold that has been taken back."""
-    Key.objects.filter(item__in=item_ids, from_gold=True).exclude(use=Key.Use.EXAMPLE).delete()
+    lost = Key.objects.filter(item__in=item_ids, from_gold=True).exclude(use=Key.Use.EXAMPLE)
+    if found := list(lost.values_list("item", flat=True)):
+        Assignment.objects.filter(item__in=found, purpose=Assignment.Purpose.CHECK).update(score=None)
+        lost.delete()
+
+
+def correct(key: Key, answer: dict[str, Any]) -> None:
+    """Those who had it as a check are scored again, on their first answer."""
+    key.answer, schemes = answer, key.task.schemes()
+    key.save()
+    first = Annotation.objects.filter(
+        assignment__item=key.item_id, assignment__purpose=Assignment.Purpose.CHECK, revision=1
+    )
+    for assignment, given, carried in first.values_list("assignment", "answer", "carried"):
+        if carried != {}:  # or else mending has replaced it, and its score stays
+            Assignment.objects.filter(pk=assignment).update(score=score(carried or given, answer, schemes))
 
 
 def retire(locked: Item) -> None:
     """The guidelines will tell everyone the item's answer, so it is never a check. If it has gold, that closes it."""
-    Key.objects.update_or_create(
-        item=locked,
-        defaults={"use": Key.Use.EXAMPLE},
-        create_defaults={"use": Key.Use.EXAMPLE, "task": locked.task, "answer": {}},
-    )
+    key = Key.objects.filter(item=locked).first() or Key(item=locked, task=locked.task, answer={})
+    key.use, key.quoted_at = Key.Use.EXAMPLE, key.quoted_at or timezone.now()
+    key.save()
     if Item.objects.filter(pk=locked.pk, state=Item.State.GOLD).update(closed=True, free=0):
         for person in Member.objects.filter(assignments__item=locked).distinct():
             blindness.saw_gold(person, [locked.pk])

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from hakam_projects.annotation import claims, items, standings
-from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.annotation.models import Assignment, Item, Standing
 from hakam_projects.annotation.standings import Gate, Stopped
 from hakam_projects.database import fetch, query, timestamp
 from hakam_projects.projects.models import Member, Project, Task
@@ -94,7 +94,7 @@ def _held_or_new(member: Member, task: Task, after: int | None) -> Lease | Stopp
         values,
     )
     standing = _Standing(*row)
-    if standing.gate in (Gate.FAILED, Gate.PAUSED):
+    if standing.gate in Standing.STOPPED:
         return standings.refusal(standing.gate)
     training = standing.gate == Gate.TRAINING or (standing.gate == Gate.NEW and task.training)
     if training:
@@ -130,13 +130,15 @@ def _held(values: dict[str, Any]) -> list[tuple[Any, ...]]:
              WHERE a.member_id = %(member)s AND i.task_id + 0 = %(task)s
                AND a.purpose IN (%(purpose)s, %(other)s) AND a.round = %(round)s"""
     return query(
-        f"""SELECT * FROM ({own} AND a.recalled ORDER BY a.id LIMIT 2) AS recalled
+        f"""SELECT * FROM ({own} AND a.recalled AND a.state = 'submitted' ORDER BY a.id LIMIT 2) AS recalled
             UNION ALL SELECT * FROM ({own} AND a.state = 'held' ORDER BY a.id LIMIT 50) AS held""",
         values,
     )
 
 
 def _graduated(member: Member, task: Task, after: int | None) -> Lease | Stopped | None:
+    if not standings.has_material(task):
+        return Stopped("training", _("This task's training has no items just now. A lead must add some."))
     result = standings.graduate(member, task)
     found = _held_or_new(member, task, after)
     if isinstance(found, Lease):

@@ -50,6 +50,7 @@ class Item(models.Model):
         indexes = [
             models.Index(fields=["task", "position"], condition=Q(free__gt=0), name="free_items"),
             models.Index(fields=["task", "position"], condition=Q(free__gt=0, returned=True), name="returned_items"),
+            models.Index(fields=["task", "position"], condition=Q(sealed=True), name="sealed_items"),
             models.Index(fields=["task", "position"], condition=Q(pending=True), name="pending_items"),
             models.Index(fields=["task", "position"], condition=Q(indexed__lt=F("version")), name="unindexed_items"),
         ]
@@ -64,6 +65,8 @@ class Standing(models.Model):
         QUALIFIED = "qualified", _("Qualified")
         FAILED = "failed", _("Failed the test")
         PAUSED = "paused", _("Paused")
+
+    STOPPED = (Gate.FAILED, Gate.PAUSED)
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="standings", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="standings")
@@ -118,6 +121,7 @@ class Key(models.Model):
     answer = PackedField()
     explanation = models.TextField(blank=True)
     from_gold = models.BooleanField(default=False)  # it is an item of the corpus, and follows its gold
+    quoted_at = models.DateTimeField(null=True)  # in the guidelines; later answers are not blind
     lot = models.PositiveIntegerField(default=_lot)  # orders the pool at random
 
     class Meta:
@@ -171,7 +175,9 @@ class Assignment(models.Model):
     skip_reason = models.TextField(blank=True)
     recalled = models.BooleanField(default=False, db_default=False)  # submitted, and sent back for another look
     comment = models.TextField(blank=True, default="", db_default="")  # why it was last sent back
-    final = models.BooleanField(default=False, db_default=False)  # its author has been shown the right answer
+    final = models.BooleanField(
+        default=False, db_default=False
+    )  # its author has seen more about the item, or its round is over
     score = models.FloatField(null=True)  # against the item's key
     flagged = models.TextField(blank=True, default="", db_default="")  # the rules that its answer breaks
 

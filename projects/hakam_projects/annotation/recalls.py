@@ -6,18 +6,27 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from hakam_projects.annotation import items
-from hakam_projects.annotation.models import Assignment, Exposure, Item
+from hakam_projects.annotation.models import Assignment, Exposure, Item, Standing
 from hakam_projects.projects.models import Task
 
 
 def _working(task: Task) -> Q:
-    return Q(member__annotator=True) & (Q(member__in=task.annotators.all()) if task.restricted else Q())
+    stopped = task.standings.filter(gate__in=Standing.STOPPED).values("member")
+    return (
+        Q(member__annotator=True)
+        & ~Q(member__in=stopped)
+        & (Q(member__in=task.annotators.all()) if task.restricted else Q())
+    )
 
 
 def recall(task: Task, locked: Sequence[int], comment: str, *, revealing: bool) -> int:
     """How many answers go back. A `revealing` comment is about the item itself, so what follows it is not blind."""
     given = Assignment.objects.filter(
-        _working(task), item__in=locked, purpose=Assignment.Purpose.MAIN, state=Assignment.State.SUBMITTED
+        _working(task),
+        item__in=locked,
+        item__sealed=False,
+        purpose=Assignment.Purpose.MAIN,
+        state=Assignment.State.SUBMITTED,
     )
     if revealing:
         seen = [Exposure(item_id=item, member_id=member) for item, member in given.values_list("item", "member")]
@@ -31,7 +40,7 @@ def outstanding(task: Task) -> QuerySet[Assignment]:
 
 
 def release_abandoned(task: Task) -> None:
-    """Nobody waits for a person who has left the task."""
+    """Nobody waits for a person who has left the task, or is stopped in it."""
     abandoned = outstanding(task).exclude(_working(task))
     if keys := list(abandoned.values_list("item", flat=True)):
         with transaction.atomic():

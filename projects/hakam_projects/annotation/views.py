@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from hakam_projects.annotation import editors, items, leases
 from hakam_projects.annotation.models import Assignment, Item
-from hakam_projects.projects.access import page
+from hakam_projects.projects.access import page, unsealed
 from hakam_projects.projects.models import Member, Role
 
 PAGE_SIZE = 50
@@ -36,7 +36,11 @@ def _listing(request: HttpRequest, template: str, assignments: QuerySet[Assignme
 
 @page(Role.ANNOTATOR)
 def own_work(request: HttpRequest, member: Member) -> HttpResponse:
-    return _listing(request, "annotation/own_work.html", member.assignments.exclude(state=Assignment.State.HELD))
+    return _listing(
+        request,
+        "annotation/own_work.html",
+        member.assignments.filter(unsealed(member)).exclude(state=Assignment.State.HELD),
+    )
 
 
 @page(Role.ADJUDICATOR)

@@ -49,7 +49,7 @@ def listed(member: Member, task: Task, use: str, after: int = 0) -> list[dict[st
 
 def draw(task: Task, use: str, count: int, seed: int = 0) -> int:
     """Put so many gold items to a use, at random, and return how many there were."""
-    unused = task.items.filter(state=Item.State.GOLD, key=None).order_by("position")
+    unused = task.items.filter(state=Item.State.GOLD, sealed=False, key=None).order_by("position")
     found = list(unused.values_list("id", flat=True))
     if not found:
         raise ValidationError({"count": _("There is no gold to draw from. Adjudicate some items, or import a file.")})
@@ -59,7 +59,7 @@ def draw(task: Task, use: str, count: int, seed: int = 0) -> int:
 @transaction.atomic
 def use_gold(task: Task, item_ids: Sequence[int], use: str) -> int:
     """An example stays an example, since everyone has seen its answer."""
-    found = task.items.filter(pk__in=items.lock(item_ids), state=Item.State.GOLD, pending=False)
+    found = task.items.filter(pk__in=items.lock(item_ids), state=Item.State.GOLD, sealed=False, pending=False)
     made = {
         key: Key(item_id=key, task=task, use=use, answer={}, from_gold=True)
         for key in found.exclude(key__use=Key.Use.EXAMPLE).values_list("id", flat=True)
@@ -71,6 +71,7 @@ def use_gold(task: Task, item_ids: Sequence[int], use: str) -> int:
         made[item].explanation = made[item].explanation or reason
     Key.objects.filter(item__in=made).delete()
     Key.objects.bulk_create(made.values())
+    Item.objects.filter(pk__in=made).update(closed=True, free=0)  # so that no change of settings takes its gold
     keys.check_number(task)
     return len(made)
 
@@ -92,7 +93,7 @@ def remove(key: Key) -> None:
 def use_item(member: Member, item: Item, use: str) -> None:
     with transaction.atomic(), versions.drafting(member.project) as draft:
         if not use_gold(item.task, [item.pk], use):
-            raise Conflict(_("This item has no settled gold, or is already an example."))
+            raise Conflict(_("This item has no settled gold, is sealed, or is already an example."))
         if use == Key.Use.EXAMPLE:
             keys.retire(item)
             _quote(item, draft)

@@ -37,7 +37,7 @@ def start(task: Task, size: int, threshold: float, seed: int = 0) -> Round:
             number=task.pilot, seed=seed, threshold=threshold, guideline_version=task.project.guideline_version
         )
         made.items.set(random.Random(seed).sample(found, size))
-    leases.release_all(task)
+    _end_rounds(task)
     enqueue("refresh", task.project_id)
     return made
 
@@ -45,8 +45,15 @@ def start(task: Task, size: int, threshold: float, seed: int = 0) -> Round:
 def open_main(task: Task) -> None:
     """Pilot answers make no gold. Their items are annotated again, under the final guidelines."""
     if Task.objects.filter(pk=task.pk).exclude(pilot=0).update(pilot=0):
-        leases.release_all(task)
-    task.pilot = 0
+        task.pilot = 0
+        _end_rounds(task)
+
+
+def _end_rounds(task: Task) -> None:
+    """An earlier round's report never changes."""
+    leases.release_all(task)
+    over = Assignment.objects.filter(item__in=task.items.filter(rounds__task=task), purpose=Assignment.Purpose.PILOT)
+    over.exclude(round=task.pilot).update(final=True, draft=None)
 
 
 def reports(task: Task) -> list[dict[str, Any]]:

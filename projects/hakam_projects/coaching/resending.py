@@ -1,13 +1,14 @@
 """Sends the items with some labels back to their annotators."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from hakam_corpus.rules import covers
+from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items, recalls
 from hakam_projects.annotation.models import Item, Key
 from hakam_projects.coaching.models import Resending
@@ -26,24 +27,29 @@ def request(layer: Layer, member: Member | None, labels: Sequence[str], comment:
 
 
 def carry_out(resending: Resending, progress: Progress = silent) -> None:
-    """An item goes back if any answer to it, or its gold, has one of the labels. Its gold stays until one changes."""
+    """An item goes back if any answer to it, or its gold, has one of the labels.
+
+    Its gold stays until an answer changes. Gold that a person decided also goes to the adjudicators for another look.
+    """
     layer, kind = resending.layer, resending.layer.scheme().kind
     given = answers.current().filter(assignment__item__task=layer.task_id).values_list("assignment__item", "answer")
-    values = chain(
-        ((item, answer.get(layer.name)) for item, answer in given.iterator()),
-        layer.gold.filter(current=True).values_list("item", "value").iterator(),
-    )
-    found = {
-        item
-        for item, value in values
-        if value and any(covers(name, label) for _at, label in kind.labels_at(value) for name in resending.labels)
-    }
+
+    def having(values: Iterable[tuple[int, Any]]) -> set[int]:
+        return {
+            item
+            for item, value in values
+            if value and any(covers(name, label) for _at, label in kind.labels_at(value) for name in resending.labels)
+        }
+
+    decided = having(layer.gold.filter(current=True, how__in=Gold.DECIDED).values_list("item", "value").iterator())
+    found = decided | having((item, answer.get(layer.name)) for item, answer in given.iterator())
     wanted = sent = 0
     for batch in chunks(sorted(found)):
         with transaction.atomic():
             locked = Item.objects.filter(pk__in=items.lock(batch)).exclude(state=Item.State.ASIDE)
             keys = list(locked.exclude(key__use=Key.Use.EXAMPLE).values_list("id", flat=True))
             recalls.recall(layer.task, keys, resending.comment, revealing=False)
+            Item.objects.filter(pk__in=decided.intersection(keys)).update(review=True, pending=True)
             wanted += len(keys)
             sent += recalls.outstanding(layer.task).filter(item__in=keys).values("item").distinct().count()
         progress(wanted / len(found))

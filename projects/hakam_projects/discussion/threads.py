@@ -58,7 +58,10 @@ def reveal(member: Member, thread: Thread) -> None:
     """The person gives up changing their answer, and may then read the replies."""
     with transaction.atomic():
         items.lock([thread.item_id])
-        if member.assignments.filter(Q(state=Assignment.State.HELD) | Q(recalled=True), item=thread.item_id).exists():
+        coming_again = Q(state=Assignment.State.LAPSED) & ~Q(purpose__in=Assignment.WORK)
+        if member.assignments.filter(
+            Q(state=Assignment.State.HELD) | Q(recalled=True) | coming_again, item=thread.item_id
+        ).exists():
             raise Conflict(_("Submit or skip the item first."))
         blindness.saw_gold(member, [thread.item_id])
 
@@ -66,6 +69,8 @@ def reveal(member: Member, thread: Thread) -> None:
 def resolve(member: Member, thread: Thread, outcome: str = "", to_guidelines: bool = False) -> None:
     if not (member.may_lead if to_guidelines else member.may_adjudicate):
         raise PermissionDenied(_("Adjudicators close a case, and leads add its outcome to the guidelines."))
+    if to_guidelines and thread.item.sealed:
+        raise Conflict(_("This item is in a sealed test set, so the guidelines cannot quote it."))
     if to_guidelines and not outcome:
         raise ValidationError({"outcome": _("Say what was decided.")})
     with transaction.atomic():

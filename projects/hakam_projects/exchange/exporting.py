@@ -33,6 +33,7 @@ class Report:
     layers: list[str]
     sentences: int = 0
     left_out: int = 0  # sentences that lack a value in one of the layers
+    aside: int = 0  # sentences that a lead has set aside
     carried: list[str] = field(default_factory=list)  # written as they came from the files
     unwritten: list[str] = field(default_factory=list)  # layers for which the format has no place
     losses: list[str] = field(default_factory=list)
@@ -99,26 +100,18 @@ def run(
     progress: Progress = silent,
 ) -> Report:
     """`columns` maps layers to the format's columns, where their own names do not."""
-    form, everything = FORMATS[format], list(project.layers.all())
+    form = FORMATS[format]
     chosen = {layer: _scheme(layer, columns or {}) for layer in chosen_layers(project, form, layers, columns or {})}
     if project.ranks:
         names = [layer.name for layer in chosen]
         return Report(names, judgments=judgments.write(project, path, format, names, work_of))
-    consensus.catch_up(project)
-    asked = _inventory(chosen.values())
-    edited = (
-        _inventory(replace(each.scheme(), name=name) for each in everything for name in (each.name, *each.former_names))
-        | asked
-    )
-    carried = {name: Shape(shape) for name, shape in project.carried if name in asked or name not in edited}
-    plan = Plan(form.select(asked, carried), edited)
-    report = Report(
-        [layer.name for layer in chosen], carried=[name for name in plan.names if name not in asked], losses=plan.losses
-    )
-    report.unwritten = [] if layers else [layer.name for layer in everything if layer not in chosen]
-    formats.write(
-        _Export(project, chosen, work_of, plan, report).documents(progress), path, form, plan, allow_loss=allow_loss
-    )
+    reading = Reading(project, chosen, work_of)
+    report, plan = reading.report, reading.plan(form)
+    plan.losses = report.losses
+    report.carried = [name for name in plan.names if name not in _inventory(chosen.values())]
+    report.unwritten = [] if layers else [layer.name for layer in project.layers.all() if layer not in chosen]
+    documents = (document for _stored, document in reading.documents(progress))
+    formats.write(documents, path, form, plan, allow_loss=allow_loss)
     return report
 
 
@@ -126,36 +119,53 @@ class _Row(NamedTuple):
     document: models.Document
     sentence: Passage
     values: dict[str, Any]  # those of the items that start at this sentence
+    aside: bool
 
 
-class _Export:
-    def __init__(
-        self, project: Project, layers: dict[Layer, Scheme], work_of: Member | None, plan: Plan, report: Report
-    ) -> None:
-        self.project, self.layers, self.work_of, self.plan, self.report = project, layers, work_of, plan, report
-        self.hidden = set(plan.layers)
+class Reading:
+    """The corpus with some layers' gold, or one person's work, written in. A sentence's `line` is its position."""
+
+    def __init__(self, project: Project, layers: dict[Layer, Scheme], work_of: Member | None) -> None:
+        consensus.catch_up(project)
+        self.project, self.layers, self.work_of = project, layers, work_of
+        self.report = Report([layer.name for layer in layers])
+        everything = (
+            replace(each.scheme(), name=name)
+            for each in project.layers.all()
+            for name in (each.name, *each.former_names)
+        )
+        self.hidden = _inventory(everything) | _inventory(layers.values())
         self.schemes = list(layers.values())
         self.by_document = [
             scheme for layer, scheme in layers.items() if items.is_whole_document(layer.task, Boundary.MARKED)
         ]
         self.by_sentence = [scheme for scheme in self.schemes if scheme not in self.by_document]
 
-    def documents(self, progress: Progress) -> Iterator[Document]:
+    def plan(self, form: Format) -> Plan:
+        asked = _inventory(self.schemes)
+        carried = {
+            name: Shape(shape) for name, shape in self.project.carried if name in asked or name not in self.hidden
+        }
+        return Plan(form.select(asked, carried), self.hidden)
+
+    def documents(self, progress: Progress) -> Iterator[tuple[models.Document, Document]]:
         for stored, rows in groupby(self._rows(progress), attrgetter("document")):
             if stored.boundary == Boundary.NONE:
-                yield from (Document([row.sentence]) for row in rows if self._annotate(row, self.schemes))
+                yield from ((stored, Document([row.sentence])) for row in rows if self._annotate(row, self.schemes))
             elif document := self._document(list(rows)):
-                yield document
+                yield stored, document
 
     def _rows(self, progress: Progress) -> Iterator[_Row]:
         last, done = self.project.sentences.aggregate(last=Max("position", default=0))["last"], 0
-        sentences = self.project.sentences.filter(position__lte=last, aside="").order_by("position")
-        columns = ("position", "document", "text", "words", "markup", "name", "before", "start")
+        sentences = (
+            self.project.sentences.filter(position__lte=last).exclude(aside=models.Sentence.KNOWN).order_by("position")
+        )
+        columns = ("position", "document", "text", "words", "markup", "name", "before", "start", "position", "aside")
         while rows := list(sentences.filter(position__gt=done).values_list(*columns)[:BATCH]):
             documents = models.Document.objects.in_bulk({row[1] for row in rows})
             values, done = self._values((rows[0][0], rows[-1][0])), rows[-1][0]
             for row in rows:
-                yield _Row(documents[row[1]], Passage(*row[2:]), values[row[0]])
+                yield _Row(documents[row[1]], Passage(*row[2:-1]), {} if row[-1] else values[row[0]], bool(row[-1]))
             progress(done / last)
 
     def _values(self, between: tuple[int, int]) -> dict[int, dict[str, Any]]:
@@ -185,7 +195,8 @@ class _Export:
         sentence, values = row.sentence, row.values
         for scheme in schemes:
             if scheme.name not in values:
-                self.report.left_out += 1
+                self.report.left_out += not row.aside
+                self.report.aside += row.aside
                 return False
         for name in self.hidden:
             sentence.markup.drop(name)
@@ -200,7 +211,8 @@ class _Export:
             all(scheme.name in values for scheme in self.by_document)
             and all(scheme.name in row.values for row in rows for scheme in self.by_sentence)
         ):
-            self.report.left_out += len(rows)
+            self.report.aside += (aside := sum(row.aside for row in rows))
+            self.report.left_out += len(rows) - aside
             return None
         sentences = [row.sentence for row in rows if self._annotate(row, self.by_sentence)]
         if not sentences:
@@ -222,7 +234,7 @@ class _Export:
         parsed = [sentence for sentence in document.sentences if "head" in sentence.markup.columns]
         document.join_under(chain(*added.markup.spans.values()))
         for sentence in (each for each in parsed if each not in document.sentences):
-            self.plan.lose(
+            Plan(losses=self.report.losses).lose(
                 sentence, _("A span runs on into a neighbour. Allowing loss joins them without their trees.")
             )
         document.spread(added.markup)

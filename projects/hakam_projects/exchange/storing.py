@@ -181,9 +181,9 @@ class KeyStore(ItemStore):
                 self.counts["unchanged"] += 1
             elif key.use != Key.Use.EXAMPLE:
                 self.counts.update(stored=1, replaced=bool(key.pk))
-                key.use, key.answer = self._use, key.answer | answer
+                key.use = self._use
                 key.explanation = key.explanation or self._explanations.get(positions.get(item, 0), "")
-                key.save()
+                keys.correct(key, key.answer | answer)
         keys.check_number(task)
 
 

@@ -75,6 +75,8 @@ def of_export(report: exporting.Report) -> list[str]:
             report.left_out,
         )
         lines.append(left % {"count": report.left_out})
+    if report.aside:
+        lines.append(_("Sentences that are set aside: %(count)d.") % {"count": report.aside})
     if report.carried:
         lines.append(
             _("Only carried through from the imported files: %(names)s.") % {"names": ", ".join(report.carried)}

@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
+from hakam_corpus.patterns import digest
 from hakam_projects.guidelines import images, notes, showing, versions
 from hakam_projects.guidelines.models import Draft, Guideline
 from hakam_projects.projects.access import page
@@ -13,6 +14,7 @@ from hakam_projects.refusals import refusals_on
 
 class GuidelineForm(forms.Form):
     text = Guideline._meta.get_field("text").formfield()
+    base = forms.CharField(required=False, widget=forms.HiddenInput)  # the digest of the draft that it was opened on
     image = forms.FileField(
         label=_("An image to add at the end"), required=False, widget=forms.FileInput({"accept": "image/*"})
     )
@@ -61,7 +63,14 @@ def read(request: HttpRequest, member: Member, version: int | None = None) -> Ht
 def edit(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     draft = versions.draft(project)
-    form = GuidelineForm(request.POST or None, request.FILES or None, initial={"text": draft.text})
+    base = str(digest(draft.text))
+    form = GuidelineForm(request.POST or None, request.FILES or None, initial={"text": draft.text, "base": base})
+    if form.is_valid() and "preview" not in request.POST and form.cleaned_data["base"] not in ("", base):
+        form.data = {**request.POST.dict(), "base": base}
+        form.add_error(
+            None,
+            _("The draft has changed since you opened it, as shown below. Take in what you want, and save again."),
+        )
     if form.is_valid() and "preview" not in request.POST:
         with refusals_on(form):
             given = form.cleaned_data

@@ -137,6 +137,8 @@ def join_items(
             _copy(second if by_consensus else gold, item_id=item.pk, value=value, sources=list(renewed.values()))
     affected.withdrawn += len(theirs)
     item.gold.update(kept=False)
+    item.assignments.exclude(state=Assignment.State.SUBMITTED).update(recalled=False, final=False)
+    other.threads.update(item=item, extent=None)
     outdate(item)
     seen = [Exposure(member_id=each.member_id, item=item, first_at=each.first_at) for each in other.exposures.all()]
     Exposure.objects.bulk_create(seen, ignore_conflicts=True)

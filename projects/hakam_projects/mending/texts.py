@@ -60,6 +60,8 @@ def apply(
         found = sentence.project.sentences.filter(pk=sentence.pk).select_related("document").first()
         if found is None or edition not in (None, found.edition):
             raise Conflict(_("This sentence has been mended since you opened it."))
+        if found.aside not in ("", Sentence.KNOWN):
+            raise ValidationError({"action": _("This sentence is set aside. Bring it back first.")})
         if action != "join_sentences" and word not in found.words.ids:
             raise ValidationError({"word": _("Choose a word of the sentence.")})
         work = _Mending(found)
@@ -200,6 +202,7 @@ class _Mending:
             document=self.document,
             position=self.sentence.position + room // 2,
             aside=self.sentence.aside,
+            side=self.sentence.side,
         )
         self._store(added, halves[1])
         for item in self.sentence.items.all():
@@ -211,6 +214,10 @@ class _Mending:
         following = self._following()
         if following is None or (following.document_id, following.aside) != (self.document.pk, self.sentence.aside):
             raise ValidationError({"action": _("This is the last sentence of its document.")})
+        sealed = [set(each.items.filter(sealed=True).values_list("task")) for each in (self.sentence, following)]
+        if len({self.sentence.side, following.side} - {""}) > 1 or sealed[0] != sealed[1]:
+            raise ValidationError({"action": _("A release has put these two apart, so they cannot be joined.")})
+        self.sentence.side = self.sentence.side or following.side
         second = _passage(following)
         ids = self._fresh_ids(len(second.words.forms)) if self.document.boundary == Boundary.NONE else second.words.ids
         glue = partial(mending.glue, second_ids=ids)

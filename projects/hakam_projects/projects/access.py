@@ -48,10 +48,24 @@ def enter(user: Caller, slug: str, role: Role | None = None) -> Member:
     return member
 
 
+def unsealed(member: Member, item: str = "item") -> Q:
+    """Rows that the seal on a test set does not keep from this person. `item` is their item's field, or ""."""
+    return Q() if member.may_lead else Q(**{f"{item}__sealed".removeprefix("__"): False})
+
+
+def check_seal(member: Member, sealed: bool) -> None:
+    if sealed and not member.may_lead:
+        raise PermissionDenied(_("This item is in a sealed test set, which only the project's leads can see."))
+
+
 def still_leads(member: Member) -> Member:
-    """For a job: the person who asked for it must be a lead when it runs, too."""
+    return still_member(member, Role.LEAD)
+
+
+def still_member(member: Member, role: Role | None = None) -> Member:
+    """For a job: the person who asked for it must have the role when it runs, too."""
     try:
-        return enter(member.user, member.project.slug, Role.LEAD)
+        return enter(member.user, member.project.slug, role)
     except Http404:
         raise PermissionDenied(_("The person who asked for this has left the project.")) from None
 

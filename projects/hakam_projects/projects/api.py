@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.datastructures import MultiValueDict
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
@@ -25,7 +26,7 @@ def checked(serializer: type[serializers.BaseSerializer], data: Any, **options: 
 
 def posted(serializer: type[serializers.BaseSerializer], request: HttpRequest) -> dict[str, Any]:
     """`checked` for a page's form, which takes the same values as its call."""
-    given = serializer(data=request.POST)
+    given = serializer(data=MultiValueDict(dict(request.POST.lists()) | dict(request.FILES.lists())))
     if not given.is_valid():
         raise ValidationError([str(cause) for causes in dict(given.errors).values() for cause in causes])
     return dict(given.validated_data)

@@ -298,6 +298,7 @@ class Sentence(models.Model):
     before = models.TextField(blank=True)
     start = models.PositiveIntegerField()
     aside = models.CharField(max_length=20, blank=True, default="", db_default="")  # why it is no part of the corpus
+    side = models.CharField(max_length=5, blank=True, default="", db_default="")  # that releases gave it
     key = models.TextField()  # its match key, for searching
     words = WordsField()
     markup = MarkupField()  # what its file said; never shown to annotators

@@ -9,13 +9,15 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.core.mail import send_mass_mail
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from hakam_projects.annotation.models import Annotation, Assignment, Key, Standing
+from hakam_projects.annotation import claims
+from hakam_projects.annotation.models import Annotation, Assignment, Standing
+from hakam_projects.annotation.standings import has_material
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Project, Task
@@ -45,6 +47,7 @@ WORDING = {
     Kind.CONSTANT: _("%(name)s gave the same answer to their last %(items)d items in %(task)s: %(labels)s"),
     Kind.PAUSED: _("%(name)s is paused in %(task)s, after too many wrong hidden checks."),
     Kind.FAILED: _("%(name)s did not pass the test of %(task)s."),
+    Kind.UNTAUGHT: _("%(task)s asks for training but has no practice or test items, so newcomers cannot start."),
     Kind.UNCHECKED: _("%(task)s has no hidden checks left for some annotators. People without any: %(people)d."),
 }
 
@@ -52,14 +55,15 @@ WORDING = {
 def on_people(task: Task) -> Iterator[Alert]:
     standings = task.standings.filter(member__annotator=True).select_related("member")
     for standing in standings:
-        if standing.gate in (Standing.Gate.PAUSED, Standing.Gate.FAILED):
+        if standing.gate in Standing.STOPPED:
             yield Alert(kind=standing.gate, member=standing.member)
         yield from habits.alerts(task, standing.member)
     if task.check_rate and task.items.filter(free__gt=0).exists():
-        met = Assignment.objects.filter(item=OuterRef("item"), member=OuterRef(OuterRef("member")))
-        unused = task.keys.filter(~Exists(met), use=Key.Use.CHECK)
-        if people := standings.filter(~Exists(unused)).count():
+        people = sum(not claims.unused_check(task, each.member_id) for each in standings)
+        if people:
             yield Alert(kind=Kind.UNCHECKED, figures={"people": people})
+    if task.training and not has_material(task):
+        yield Alert(kind=Kind.UNTAUGHT)
 
 
 def on_stalling(task: Task) -> Iterator[Alert]:
@@ -118,7 +122,7 @@ def described(alert: Alert, project: Project) -> dict[str, Any]:
         link = f"{reverse('layer-agreement', args=[project.slug, alert.layer_id])}?{urlencode(chosen)}".rstrip("?")
     elif alert.member_id:
         link = reverse("person", args=[project.slug, alert.member_id])
-    elif alert.kind == Kind.UNCHECKED:
+    elif alert.kind in (Kind.UNCHECKED, Kind.UNTAUGHT):
         link = reverse("training", args=[project.slug, alert.task_id])
     else:
         link = reverse("team", args=[project.slug])

@@ -10,6 +10,7 @@ from hakam_corpus.document import Passage
 from hakam_corpus.kinds.base import Kind, label_name
 from hakam_projects.annotation import answers, blindness, items
 from hakam_projects.annotation.models import Assignment
+from hakam_projects.projects.access import unsealed
 from hakam_projects.projects.models import Layer, Member
 from hakam_projects.quality import agreement
 from hakam_projects.quality.selection import Selection
@@ -27,7 +28,11 @@ def cell(member: Member, layer: Layer, query: QueryDict) -> dict[str, Any]:
     count, keys = next((each[2:] for each in cells if each[:2] in (labels, labels[::-1])), (0, []))
     page = Paginator(keys[::-1], PAGE).get_page(query.get("page"))
     held = member.assignments.filter(state=Assignment.State.HELD).values("item")
-    shown = list(layer.task.items.filter(pk__in=page.object_list).exclude(pk__in=held).order_by("-position"))
+    shown = list(
+        layer.task.items.filter(unsealed(member, ""), pk__in=page.object_list)
+        .exclude(pk__in=held)
+        .order_by("-position")
+    )
     blindness.saw_items(member, [item.pk for item in shown])
     given: dict[int, dict[str, Any]] = defaultdict(dict)
     latest = (

@@ -45,6 +45,7 @@ class Alert(models.Model):
         PAUSED = "paused"
         FAILED = "failed"
         UNCHECKED = "unchecked"
+        UNTAUGHT = "untaught"
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="alerts")
     kind = models.CharField(max_length=10, choices=Kind)

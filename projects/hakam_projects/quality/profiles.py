@@ -1,18 +1,17 @@
 """Each person's volume, pace, accuracy and commonest confusions."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import Count
 
-from hakam_projects.annotation import answers
-from hakam_projects.annotation.models import Assignment, Standing
+from hakam_projects.annotation.models import Annotation, Assignment, Standing
 from hakam_projects.projects.models import Member, Project
 from hakam_projects.quality.models import Profile
 
 if TYPE_CHECKING:
-    from hakam_projects.quality.watching import Watch
+    from hakam_projects.quality.watching import Confusions, Watch
 
 BLOCK = 10  # a person's own accuracy moves in steps of so many items, or it would tell which item was a check
 OFTEN = 3  # a confusion is shown to its author from this count, for the same reason
@@ -43,11 +42,18 @@ def _figures(watch: "Watch") -> dict[int, dict[str, Any]]:
     task, schemes = watch.task, watch.task.schemes()
     checks: dict[int, list[float]] = defaultdict(list)
     confused = watch.confusions
-    given = answers.submitted().filter(assignment__item__task=task, assignment__purpose=Assignment.Purpose.CHECK)
-    columns = ("assignment__member", "assignment__score", "answer", "assignment__item__key__answer")
-    for member, score, answer, right in given.order_by("assignment").values_list(*columns).iterator():
-        checks[member] += [] if score is None else [score]
-        confused[member] += confusions(answer, right or {}, schemes)
+    open_block: dict[int, Confusions] = defaultdict(Counter)
+    given = Annotation.objects.filter(
+        assignment__item__task=task, assignment__purpose=Assignment.Purpose.CHECK, revision=1
+    )
+    columns = ("assignment__member", "assignment__score", "answer", "carried", "assignment__item__key__answer")
+    for member, score, answer, carried, right in (
+        given.exclude(assignment__score=None).order_by("assignment").values_list(*columns).iterator()
+    ):
+        checks[member].append(score or 0)
+        open_block[member] += confusions(answer if carried is None else carried, right or {}, schemes)
+        if len(checks[member]) % BLOCK == 0:
+            confused[member] += open_block.pop(member)
     done = Assignment.objects.filter(item__task=task, state=Assignment.State.SUBMITTED, purpose__in=Assignment.WORK)
     agreement, found = watch.agreement(), {}
     for member, name, count in done.values_list("member", "member__name").annotate(Count("id")).order_by():
@@ -55,11 +61,16 @@ def _figures(watch: "Watch") -> dict[int, dict[str, Any]]:
         own["checks"], own["own_checks"] = scored(checks[member])
         own["audits"], own["own_audits"] = scored([score for _time, score in sorted(watch.audits[member])])
         own["agreement"] = figure(agreement.get(member, []))
-        own["confusions"] = [
-            {"layer": layer, "given": theirs, "right": right, "count": times}
-            for (layer, theirs, right), times in confused[member].most_common(MOST_CONFUSIONS)
-        ]
+        own["confusions"] = _commonest(confused[member] + open_block[member])
+        own["own_confusions"] = [each for each in _commonest(confused[member]) if each["count"] >= OFTEN]
     return found
+
+
+def _commonest(confused: "Confusions") -> list[dict[str, Any]]:
+    return [
+        {"layer": layer, "given": theirs, "right": right, "count": times}
+        for (layer, theirs, right), times in confused.most_common(MOST_CONFUSIONS)
+    ]
 
 
 def rows(project: Project, only: Member | None = None, *, for_lead: bool) -> list[dict[str, Any]]:
@@ -94,5 +105,5 @@ def _row(stored: dict[str, Any], for_lead: bool) -> dict[str, Any]:
         "checks": stored.get(f"{prefix}checks"),
         "audits": stored.get(f"{prefix}audits"),
         "agreement": stored.get("agreement") if for_lead else None,
-        "confusions": [each for each in stored.get("confusions", []) if for_lead or each["count"] >= OFTEN],
+        "confusions": stored.get(f"{prefix}confusions", []),
     }

@@ -39,7 +39,7 @@ class Watch:
     def __init__(self, task: Task) -> None:
         self.task = task
         self._schemes = {layer.pk: layer.scheme() for layer in task.layers.all()}
-        self._audited = set(task.items.filter(audit=True).values_list("id", flat=True)) if task.audit_share else set()
+        self._audited = set(task.items.filter(audit=True).values_list("id", flat=True))
         self._pairs = {layer: array("d") for layer in self._schemes}  # rows of time, item, two members and disagreement
         self.audits: dict[int, list[tuple[datetime, float]]] = defaultdict(list)  # by member
         self.confusions: dict[int, Confusions] = defaultdict(Counter)

@@ -52,8 +52,11 @@ def consistency_job(layer_id: int, progress: Progress) -> None:
 
 
 def report(member: Member | None, layer: Layer, page: int = 1) -> dict[str, Any]:
-    """The stored variations, as the gold has them now. Someone who also annotates gets no count of what is hidden."""
-    stored, counted = Survey.objects.filter(layer=layer).first(), not (member and member.annotator)
+    """The stored variations, as the gold has them now. Counts, which include what may be hidden, are for leads."""
+    stored, counted = (
+        Survey.objects.filter(layer=layer).first(),
+        not member or (member.may_lead and not member.annotator),
+    )
     chosen = stored.variations[(page - 1) * PAGE : page * PAGE] if stored else []
     wanted = {item for groups in chosen for _count, places in groups for item, _word in places}
     entries = hits.gold_entries(member, layer)

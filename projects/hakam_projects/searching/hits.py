@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from hakam_corpus import concordance, searching
 from hakam_projects.annotation import blindness, items, leases
-from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.annotation.models import Item, Key
+from hakam_projects.projects.access import unsealed
 from hakam_projects.projects.models import Layer, Member
 from hakam_projects.searching import indexing
 from hakam_projects.searching.models import GOLD, Entry
@@ -64,17 +65,22 @@ def gold_entries(member: Member | None, layer: Layer) -> QuerySet[Entry]:
     entries = layer.entries.filter(owner=GOLD)
     if member and not member.may_adjudicate:
         entries = entries.filter(item__state=Item.State.GOLD)
+    if member and member.annotator:  # the corpus may hold the very text of a test item or a check
+        secret = layer.task.keys.filter(use__in=[Key.Use.CHECK, Key.Use.TEST], from_gold=False)
+        sentences = layer.project.sentences
+        known = sentences.filter(position__in=secret.values("item__position")).values("fingerprint")
+        entries = entries.exclude(position__in=sentences.filter(fingerprint__in=known).values("position"))
     return entries.filter(blindness.visible(member, "item")) if member else entries
 
 
 def find(
     member: Member | None, layer: Layer, words: str = "", label: str = "", within: str = "", after: int | None = None
 ) -> dict[str, Any]:
-    """In corpus order, from the position `after`. Nothing is said of items that the person can still answer."""
+    """Own work comes in the order given. Nothing is said of items that the person can still answer."""
     indexing.catch_up(layer.task, CAUGHT_UP)
     own = member if within == "own" else None
     query = searching.Query.of(words, label, layer.scheme(), layer.project.language)
-    entries = layer.entries.filter(owner=own.pk) if own else gold_entries(member, layer)
+    entries = layer.entries.filter(unsealed(own), owner=own.pk) if own else gold_entries(member, layer)
     for part in query.parts:
         entries = entries.filter(terms__contains=part)
     entries = entries.filter(terms__regex=query.pattern, position__gt=after or 0).order_by("position")
@@ -87,8 +93,7 @@ def find(
         taken += 1
     found = lines(places)
     if own:
-        answered = own.assignments.filter(item__in={each[0] for each in places}, purpose__in=Assignment.WORK)
-        assignments = dict(answered.values_list("item", "id"))
+        assignments = {item: position for item, position, _terms in rows}
         for hit in found:
             hit["assignment"] = assignments.get(hit.pop("item"))
             hit["name"] = ""  # it could tell a hidden check from the rest

@@ -37,7 +37,7 @@ def catch_up(task: Task, most: int | None = None) -> None:
 def _index(task: Task, batch: list[Any]) -> None:
     """The work is done before any lock is taken, and dropped for items that have changed meanwhile."""
     keys = [row[0] for row in batch]
-    gold = Gold.objects.filter(item__in=keys, current=True)
+    gold = Gold.objects.filter(item__in=keys, current=True).exclude(item__state=Item.State.ASIDE)
     golden = list(gold.values_list("id", "item", "layer__name", "value"))
     given: dict[int, dict[int, dict[str, Any]]] = defaultdict(lambda: defaultdict(dict))
     for _key, item, layer, value in golden:
@@ -45,9 +45,10 @@ def _index(task: Task, batch: list[Any]) -> None:
     own = answers.submitted().filter(
         assignment__item__in=keys, assignment__purpose__in=Assignment.WORK, assignment__member__user__isnull=False
     )
-    for item, member, answer in own.values_list("assignment__item", "assignment__member", "answer"):
-        given[item][member] = answer
-    entries = list(_entries(task, [row for row in batch if row[0] in given], given))
+    places = {}
+    for item, member, key, answer in own.values_list("assignment__item", "assignment__member", "assignment", "answer"):
+        given[item][member], places[item, member] = answer, key
+    entries = list(_entries(task, [row for row in batch if row[0] in given], given, places))
     with transaction.atomic():
         locked = Item.objects.filter(pk__in=keys).select_for_update(skip_locked=True, no_key=True)
         same = set(locked.values_list("id", "version")) & {(row[0], row[2]) for row in batch}
@@ -59,7 +60,9 @@ def _index(task: Task, batch: list[Any]) -> None:
         Item.objects.filter(pk__in=done).update(indexed=F("version"))
 
 
-def _entries(task: Task, batch: list[Any], given: dict[int, dict[int, dict[str, Any]]]) -> Iterator[tuple[Any, ...]]:
+def _entries(
+    task: Task, batch: list[Any], given: dict[int, dict[int, dict[str, Any]]], places: dict[tuple[int, int], int]
+) -> Iterator[tuple[Any, ...]]:
     schemes, language = {layer.pk: layer.scheme() for layer in task.layers.all()}, task.project.language
     for (item, position, *_rest), text in zip(batch, items.passages([row[3:] for row in batch]), strict=True):
         words = searching.keys(text, language)
@@ -73,7 +76,7 @@ def _entries(task: Task, batch: list[Any], given: dict[int, dict[int, dict[str, 
                 except KeyError:  # its text was mended after the value was read, and so its version has changed
                     continue
                 irregular = "\n".join(scheme.kind.irregular(value, text)) if owner == GOLD else ""
-                yield item, position, layer, owner, terms, irregular
+                yield item, places.get((item, owner), position), layer, owner, terms, irregular
 
 
 def indexing_job(project_id: int, progress: Progress) -> None:

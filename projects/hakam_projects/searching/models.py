@@ -13,7 +13,7 @@ class Entry(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, related_name="entries")
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="entries", db_index=False, db_constraint=False)
     owner = models.BigIntegerField()  # a member's id, or GOLD; NULL would keep the index from giving the order
-    position = models.PositiveBigIntegerField()  # the item's
+    position = models.PositiveBigIntegerField()  # the item's; for an answer its assignment's id, which hides checks
     terms = models.TextField()
     irregular = models.TextField(blank=True)  # such as several roots, one on each line
 

@@ -1,5 +1,6 @@
 """Deleting a project for good. Archiving is the ordinary way to put one aside."""
 
+import shutil
 from uuid import uuid4
 
 from django.core.exceptions import ValidationError
@@ -30,6 +31,8 @@ def delete(project: Project, confirmation: str) -> None:
 def removal_job(project_id: int, progress: Progress) -> None:
     if project := Project.objects.filter(pk=project_id, deleted=True).first():
         transfers.discard(project)
+        for release in project.releases.all():
+            shutil.rmtree(release.folder, ignore_errors=True)
         tables: list[QuerySet] = [
             Item.objects.filter(task__project=project),
             project.sentences.all(),

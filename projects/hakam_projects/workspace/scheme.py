@@ -17,7 +17,7 @@ from hakam_projects.annotation import answers, items, standings
 from hakam_projects.database import pack
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus, labels
-from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Task
+from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Sentence, Task
 
 SYNCED = {"overlap", "overlap_share", "audit_share", "seed", "consensus"}  # the settings that items follow
 GOLD_SETTINGS = ("consensus", "audit_share", "suggestions", "shows")  # they mean nothing in a task of tuples
@@ -55,6 +55,7 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
     """
     with transaction.atomic():
         corpus.lock(project)
+        known = project.sentences.filter(aside=Sentence.KNOWN).values("position")
         sizes = KINDS[details["kind"]].sizes
         if (Task.Size.TUPLE in sizes) != project.ranks:
             raise ValidationError(
@@ -62,7 +63,7 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
             )
         if project.ranks:
             task = project.tasks.get()
-        elif task and (count := task.items.filter(version__gt=0).count()):
+        elif task and (count := task.items.filter(version__gt=0).exclude(position__in=known).count()):
             cause = ngettext(
                 "%(count)d item of this task is already annotated.",
                 "%(count)d items of this task are already annotated.",

@@ -5,6 +5,8 @@ from hakam_corpus.kinds import KINDS
 from hakam_projects.projects.models import Layer, Member, Project, Task
 from hakam_projects.projects.presets import PRESETS
 
+LAYER_KINDS = list(KINDS)
+
 
 class LabelSerializer(serializers.Serializer):
     name = serializers.CharField()
@@ -16,7 +18,7 @@ class LabelSerializer(serializers.Serializer):
 
 
 class LayerSerializer(serializers.ModelSerializer):
-    kind = serializers.ChoiceField(list(KINDS))
+    kind = serializers.ChoiceField(LAYER_KINDS)
     labels = LabelSerializer(many=True, required=False)
     options = serializers.ListField(child=serializers.CharField(), required=False)
     wording = serializers.DictField(

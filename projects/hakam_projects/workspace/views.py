@@ -24,6 +24,7 @@ from hakam_projects.ranking import designs, reports
 from hakam_projects.refusals import refusals_on
 from hakam_projects.workspace import configs, demo
 from hakam_projects.workspace.forms import NewProjectForm, NewStudyForm
+from hakam_projects.releases import checking
 
 
 def creator(user: Any) -> User:
@@ -93,7 +94,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     report = progress.stored(project)
     context = _own_work(member, report, leases.open_tasks(member) if member.annotator else {})
     context["unread"] = member.behind
-    context["stopped"] = member.standings.filter(gate__in=[Standing.Gate.PAUSED, Standing.Gate.FAILED]).exists()
+    context["stopped"] = member.standings.filter(gate__in=Standing.STOPPED).exists()
     if not member.may_adjudicate:
         return render(request, "workspace/desk.html", context)
     # The page asks again every few seconds. Leaving it as it is keeps the reader's focus and selection.
@@ -114,6 +115,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
             (date.fromisoformat(each["finish"]) for each in report.progress["tasks"].values() if each.get("finish")),
             default=None,
         ),
+        "checked": member.may_lead and report.progress["free"] and checking.summary(project),
         "piloted": project.tasks.exclude(pilot=0),
         "failure": last.error if last else "",
         "layers": [wording.describe(layer, measured.layers.get(layer.name)) for layer in project.layers.all()],

@@ -46,7 +46,7 @@ function notices({ review, held_by, referrals, points, state }) {
     reopened: gettext("%(name)s reopened this."),
   });
   return [
-    review && gettext("Its text or labels have been mended. Check it, then save."),
+    review && gettext("Its text, its labels or their guidelines have changed. Check it, then save."),
     held_by && interpolate(gettext("%(name)s has this item open."), { name: held_by }, true),
     ...(state === "gold" ? [] : referrals.map(({ action, by, comment }) => `${interpolate(actions[action], { name: by }, true)} ${comment}`)),
     !points.length && state === "disputed" && gettext("Nothing is disputed here. Check it, then save."),

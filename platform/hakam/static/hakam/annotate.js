@@ -53,7 +53,7 @@ function show() {
   find("#tally").textContent = interpolate(ngettext("%(count)s submitted", "%(count)s submitted", done), { count: done }, true);
   find("#forward").hidden = !trail.length;
   find("#skip").hidden = !skippable(shown);
-  const notice = shown.final ? gettext("You have been shown the right answer, so yours stays as it is.") : shown.comment && `${gettext("Please look at this again:")} ${shown.comment}`;
+  const notice = shown.final ? gettext("This answer is final.") : shown.comment && `${gettext("Please look at this again:")} ${shown.comment}`;
   find("#notices").replaceChildren(...(shown.lesson ? [lessonCard(shown.lesson)] : [shown.notice, notice].map((text) => text && make("p", { class: "notice", dir: "auto" }, text))));
   sheet.load(shown, shown.answer);
   if (shown.state === "submitted" && shown.draft) hint(gettext("These changes count once you submit them."));
@@ -232,7 +232,7 @@ function refused(assignment, reply) {
       [gettext("Discard mine"), () => resolve(false)],
     ]);
   });
-  else showProblem(cause(reply), reply.status === 400 ? [] : [[gettext("Reload the page"), () => location.reload()]]);
+  else showProblem(cause(reply), reply.status === 400 ? [] : [[gettext("Reload the page"), () => location.reload()], [gettext("Discard mine"), () => resolve(false)]]);
 }
 
 function back() {
@@ -264,7 +264,7 @@ async function start() {
   const wanted = Number(new URLSearchParams(location.search).get("assignment"));
   for (const id of kept.ids()) {
     const [input, { status, body }] = [kept.get(id), await call("GET", `assignments/${id}/`)];
-    if (status === 404) kept.drop(id);
+    if (status === 404 || body?.final) kept.drop(id);
     else if (status === 200 && body.item.text !== input?.text) {
       if (input?.submitted && body.state === "submitted") trail.push(body);
     } else if (status === 200 && input?.submitted) {

@@ -24,6 +24,12 @@ document.addEventListener("click", async ({ target }) => {
   target.textContent = target.dataset.copied;
 });
 
+// A part of the page that refreshes itself waits while the keyboard is in it.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const part = /** @type {HTMLElement} */ (event.target);
+  if (part.getAttribute("hx-trigger")?.startsWith("every") && part.querySelector(":focus-visible")) event.preventDefault();
+});
+
 // A long text is not lost to a stray click on a link.
 for (const form of document.querySelectorAll("form[data-unsaved]")) {
   const ask = (/** @type {Event} */ event) => event.preventDefault();

@@ -91,6 +91,8 @@ class Treebank(Copier):
                     opening += declaration + "\n"
                 block = block[: found.start()] + opening + block[found.end() :] if found else opening + block
                 content, declared = block.encode(), declaration
+            elif last and not document:  # or it would read as the rest of the document before
+                content, last = b"# newdoc\n" + content, " "
             out.buffer.write(content)
 
 

@@ -2,122 +2,229 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import hakam_projects.database
 from django.db import migrations, models
+
+import hakam_projects.database
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('adjudication', '0001_initial'),
-        ('annotation', '0002_adjudicating'),
-        ('projects', '0002_adjudicating'),
+        ("adjudication", "0001_initial"),
+        ("annotation", "0002_adjudicating"),
+        ("projects", "0002_adjudicating"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='gold',
-            name='assembled',
+            model_name="gold",
+            name="assembled",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='gold',
-            name='guideline_version',
+            model_name="gold",
+            name="guideline_version",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='gold',
-            name='kept',
+            model_name="gold",
+            name="kept",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='gold',
-            name='outdated',
+            model_name="gold",
+            name="outdated",
             field=models.BooleanField(default=False),
         ),
         migrations.AlterField(
-            model_name='gold',
-            name='how',
-            field=models.CharField(choices=[('unanimous', 'All answers agreed'), ('majority', 'By majority'), ('single', 'The only answer'), ('adjudicated', 'Adjudicated'), ('imported', 'Imported')], max_length=12),
+            model_name="gold",
+            name="how",
+            field=models.CharField(
+                choices=[
+                    ("unanimous", "All answers agreed"),
+                    ("majority", "By majority"),
+                    ("single", "The only answer"),
+                    ("adjudicated", "Adjudicated"),
+                    ("imported", "Imported"),
+                ],
+                max_length=12,
+            ),
         ),
         migrations.CreateModel(
-            name='Batch',
+            name="Batch",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('pattern', models.BigIntegerField()),
-                ('words', models.TextField(blank=True)),
-                ('side', models.TextField()),
-                ('count', models.PositiveIntegerField(default=0)),
-                ('undone', models.BooleanField(default=False)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='projects.member')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("pattern", models.BigIntegerField()),
+                ("words", models.TextField(blank=True)),
+                ("side", models.TextField()),
+                ("count", models.PositiveIntegerField(default=0)),
+                ("undone", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="batches", to="projects.member"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Hold',
+            name="Hold",
             fields=[
-                ('item', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='hold', serialize=False, to='annotation.item')),
-                ('until', models.DateTimeField()),
-                ('member', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='holds', to='projects.member')),
+                (
+                    "item",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="hold",
+                        serialize=False,
+                        to="annotation.item",
+                    ),
+                ),
+                ("until", models.DateTimeField()),
+                (
+                    "member",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="holds", to="projects.member"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Referral',
+            name="Referral",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('action', models.CharField(choices=[('deferred', 'Deferred'), ('returned', 'Sent back'), ('reopened', 'Reopened')], max_length=10)),
-                ('comment', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='referrals', to='annotation.item')),
-                ('member', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, to='projects.member')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[("deferred", "Deferred"), ("returned", "Sent back"), ("reopened", "Reopened")],
+                        max_length=10,
+                    ),
+                ),
+                ("comment", models.TextField(blank=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="referrals", to="annotation.item"
+                    ),
+                ),
+                (
+                    "member",
+                    models.ForeignKey(
+                        db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, to="projects.member"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Decision',
+            name="Decision",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('standing', models.BooleanField(default=True)),
-                ('partial', models.BooleanField(default=False)),
-                ('digest', models.BigIntegerField()),
-                ('pattern', models.BigIntegerField()),
-                ('kind', models.CharField(max_length=10)),
-                ('extent', hakam_projects.database.PackedField()),
-                ('words', models.TextField(blank=True)),
-                ('votes', hakam_projects.database.PackedField()),
-                ('side', models.TextField()),
-                ('choice', models.BigIntegerField(null=True)),
-                ('reason', models.TextField(blank=True)),
-                ('guideline_version', models.PositiveIntegerField()),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('batch', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='decisions', to='adjudication.batch')),
-                ('decided_by', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, to='projects.member')),
-                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='annotation.item')),
-                ('layer', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='projects.layer')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("standing", models.BooleanField(default=True)),
+                ("partial", models.BooleanField(default=False)),
+                ("digest", models.BigIntegerField()),
+                ("pattern", models.BigIntegerField()),
+                ("kind", models.CharField(max_length=10)),
+                ("extent", hakam_projects.database.PackedField()),
+                ("words", models.TextField(blank=True)),
+                ("votes", hakam_projects.database.PackedField()),
+                ("side", models.TextField()),
+                ("choice", models.BigIntegerField(null=True)),
+                ("reason", models.TextField(blank=True)),
+                ("guideline_version", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "batch",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="decisions",
+                        to="adjudication.batch",
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.ForeignKey(
+                        db_index=False, null=True, on_delete=django.db.models.deletion.SET_NULL, to="projects.member"
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="decisions", to="annotation.item"
+                    ),
+                ),
+                (
+                    "layer",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="projects.layer",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(condition=models.Q(('standing', True)), fields=['pattern', 'id'], name='precedents'), models.Index(fields=['layer', 'id'], name='decisions_by_layer')],
+                "indexes": [
+                    models.Index(condition=models.Q(("standing", True)), fields=["pattern", "id"], name="precedents"),
+                    models.Index(fields=["layer", "id"], name="decisions_by_layer"),
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Dispute',
+            name="Dispute",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveBigIntegerField()),
-                ('certainty', models.FloatField()),
-                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('deferred', 'Deferred'), ('returned', 'Sent back')], max_length=10)),
-                ('kind', models.CharField(max_length=10)),
-                ('labels', models.TextField()),
-                ('authors', models.TextField(default='')),
-                ('names', models.TextField(default='')),
-                ('digest', models.BigIntegerField()),
-                ('pattern', models.BigIntegerField()),
-                ('shown', hakam_projects.database.PackedField()),
-                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='disputes', to='annotation.item')),
-                ('layer', models.ForeignKey(db_constraint=False, db_index=False, null=True, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='projects.layer')),
-                ('project', models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='+', to='projects.project')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.PositiveBigIntegerField()),
+                ("certainty", models.FloatField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("waiting", "Waiting"), ("deferred", "Deferred"), ("returned", "Sent back")],
+                        max_length=10,
+                    ),
+                ),
+                ("kind", models.CharField(max_length=10)),
+                ("labels", models.TextField()),
+                ("authors", models.TextField(default="")),
+                ("names", models.TextField(default="")),
+                ("digest", models.BigIntegerField()),
+                ("pattern", models.BigIntegerField()),
+                ("shown", hakam_projects.database.PackedField()),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="disputes", to="annotation.item"
+                    ),
+                ),
+                (
+                    "layer",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="projects.layer",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
             ],
             options={
-                'indexes': [models.Index(fields=['project', 'status', 'position'], name='disputes_in_order'), models.Index(fields=['project', 'status', 'certainty', 'position'], name='disputes_by_certainty'), models.Index(fields=['pattern', 'position'], name='disputes_by_pattern')],
+                "indexes": [
+                    models.Index(fields=["project", "status", "position"], name="disputes_in_order"),
+                    models.Index(fields=["project", "status", "certainty", "position"], name="disputes_by_certainty"),
+                    models.Index(fields=["pattern", "position"], name="disputes_by_pattern"),
+                ],
             },
         ),
     ]
