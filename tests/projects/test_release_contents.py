@@ -171,3 +171,10 @@ def test_unmarked_conllu_does_not_join_a_document(hakam, write, tmp_path):
     hakam("split", first, second, "--output", tmp_path / "o")
     last = (tmp_path / "o" / "test.conllu").read_text().split("# newdoc id")[-1]
     assert "text = v" not in last.split("# newdoc")[0]
+
+
+def test_a_best_worst_study_has_no_releases(study):
+    made = study("bws", [f"matn {n}" for n in range(20)])
+    assert "scores" in str(made.lead.call("post", "releases/", {"name": "v1", "formats": ["jsonl"]}, 400))
+    assert "scores" in str(made.lead.call("post", "check/", {}, 400))
+    assert "/releases/" not in made.lead.page("")

@@ -23,7 +23,7 @@ def drawn(task: Task, items: QuerySet[Item]) -> tuple[QuerySet[Item], dict[str, 
     Each item has a lot from 0 to 1. Steps of the golden ratio from a seeded start spread the lots evenly over any
     stretch of the corpus, and so over each person's work. A larger share keeps what a smaller one drew.
     """
-    lot = ExpressionWrapper((F("position") / STEP * _GOLDEN + digest(task.seed) % _WHOLE) % _WHOLE, BigIntegerField())
+    lot = (F("position") / STEP * _GOLDEN + digest(task.seed) % _WHOLE) % _WHOLE
     shared = task.overlap_share if task.overlap > 1 else 0
     wanted = {
         "overlap": Case(When(lot__lt=int(shared * _WHOLE), then=task.overlap), default=1),

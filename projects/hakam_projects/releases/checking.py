@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.utils import timezone
@@ -43,7 +44,13 @@ def _texts(project: Project, sentences: QuerySet[Sentence]) -> Iterator[tuple[in
         yield own[0][0], own[-1][0], "".join([row[3] + row[4] for row in own])[len(own[0][3]) :]
 
 
+def refuse_study(project: Project) -> None:
+    if project.ranks:
+        raise ValidationError(_("A best-worst study has no corpus check or releases. Download its scores."))
+
+
 def request(project: Project, **options: Any) -> None:
+    refuse_study(project)
     CorpusCheck.objects.update_or_create(project=project, defaults={"options": options})
     enqueue("corpus check", project.pk)
 
@@ -52,6 +59,7 @@ def check(project: Project) -> None:
     """What is already set aside is left out, and keeps its finding."""
     from hakam_corpus.releasing import check_corpus
 
+    refuse_study(project)
     stored, last = CorpusCheck.objects.get_or_create(project=project)[0], {}
 
     def texts() -> Iterator[tuple[int, str]]:

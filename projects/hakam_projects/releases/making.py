@@ -26,6 +26,7 @@ from hakam_projects.projects import access, corpus
 from hakam_projects.projects.models import Layer, Member, Project
 from hakam_projects.refusals import Conflict
 from hakam_projects.releases import sealing, sides
+from hakam_projects.releases.checking import refuse_study
 from hakam_projects.releases.models import Release, Work
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def request(project: Project, member: Member | None, name: str, sharing: str, **
     """What can be refused before any text is read is refused here. A name that failed is free again."""
     from hakam_corpus.releasing import check_request
 
+    refuse_study(project)
     corpus.lock(project)
     earlier = list(project.releases.select_related("job"))
     if any(each.status == "running" and each.member_id for each in earlier):

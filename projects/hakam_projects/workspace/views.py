@@ -22,9 +22,9 @@ from hakam_projects.quality import agreement, alerts, progress, wording
 from hakam_projects.quality.models import Report
 from hakam_projects.ranking import designs, reports
 from hakam_projects.refusals import refusals_on
+from hakam_projects.releases import checking
 from hakam_projects.workspace import configs, demo
 from hakam_projects.workspace.forms import NewProjectForm, NewStudyForm
-from hakam_projects.releases import checking
 
 
 def creator(user: Any) -> User:
