@@ -22,7 +22,7 @@ def bench(made, disputed):
 
 
 def ready(page):
-    page.wait_for_function("!!document.querySelector('#work[aria-busy=false]:not([hidden])')")
+    page.wait_for_function("() => !!document.querySelector('#work[aria-busy=false]:not([hidden])')")
     return page.evaluate("+document.querySelector('.dispute-head h2').innerText.split(' ')[3]")
 
 

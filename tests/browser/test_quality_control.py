@@ -73,7 +73,7 @@ def test_the_cycle(installation, new_page, write, tmp_path, look):
         lead.get_by_role("button", name="Save in the draft").click()
         look(lead, "draft")
         lead.get_by_role("button", name="Publish").click()
-        lead.wait_for_function("document.querySelector('.prose img').naturalWidth === 300")
+        lead.wait_for_function("() => document.querySelector('.prose img').naturalWidth === 300")
 
         for mode, name, count in (
             ("Practice items", "mashq", 1),

@@ -177,7 +177,9 @@ def undo(request: Request, slug: str, batch_id: int) -> Response:
     return Response({"kept": concordances.undo(member, batch)})
 
 
-@extend_schema(summary="Download every decision, as csv or jsonl", responses={200: OpenApiTypes.BINARY}, tags=TAGS)
+@extend_schema(
+    summary="Download every decision, as csv or jsonl", responses={(200, "*/*"): OpenApiTypes.BINARY}, tags=TAGS
+)
 @api_view(["GET"])
 def decisions_file(request: Request, slug: str, extension: str) -> StreamingHttpResponse:
     member = enter(request.user, slug, Role.LEAD)

@@ -93,7 +93,7 @@ def import_job(import_id: int, progress: Progress, reader: Callable[..., dict[st
             if Import.objects.select_for_update().filter(pk=import_id, state=State.RUNNING).values_list("id"):
                 read(State.DONE)
                 enqueue("refresh", member.project_id)
-                if transfer.report["added"]:
+                if not member.project.ranks and transfer.report["added"]:
                     enqueue("corpus check", member.project_id)
     except (InputError, ValidationError) as error:
         _finish(transfer, State.FAILED, transfer.report | {"choices": getattr(error, "choices", [])}, error)

@@ -95,7 +95,10 @@ def release(request: Request, slug: str, release_id: int) -> Response:
 
 
 @extend_schema(
-    summary="Download it", parameters=[shapes.PartSerializer], responses={200: OpenApiTypes.BINARY}, tags=TAGS
+    summary="Download it",
+    parameters=[shapes.PartSerializer],
+    responses={(200, "application/zip"): OpenApiTypes.BINARY},
+    tags=TAGS,
 )
 @api_view(["GET"])
 def download(request: Request, slug: str, release_id: int) -> FileResponse:
