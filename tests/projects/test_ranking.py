@@ -133,6 +133,14 @@ def test_an_impossible_design_is_refused_with_the_reason(study, hakam):
     assert "only 5" in made.lead.page("ranking/design/")
 
 
+def test_a_later_setting_wins_over_one_that_waits_for_its_job(study):
+    made = study("bws", things(*range(8)))
+    made.lead.call("patch", "design/", {"appearances": 14}, 202)
+    made.set("appearances=10")
+    run_jobs()
+    assert (made.lead.call("get", "design/")["appearances"], len(tuples(made))) == (10, 20)
+
+
 def test_items_meet_within_their_group_which_people_see(study):
     made = study("bws", overlap=1)
     made.load(things(*range(4), source="Bir") + things(*range(4, 9), source="Ikki"), "--group-column", "source")

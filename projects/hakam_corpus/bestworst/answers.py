@@ -86,7 +86,7 @@ def _flat(record: Record) -> Record:
 def _read(
     sheet: Sheet, source: Source, tuples: Mapping[str, tuple[str, ...]] | None, kind: Reading | None
 ) -> list[Answer]:
-    places, own = _choice_columns(sheet), designs.shown(sheet)
+    places, own = _choice_columns(sheet, source), designs.shown(sheet)
     shown = _looked_up(sheet, tuples) if own is None else own
     blank = [""] * len(shown)
     columns = [blank if at is None else sheet.columns[at] for pair in places.values() for at in pair]
@@ -98,7 +98,7 @@ def _read(
     said: list[dict[str, tuple[str, str]]] = [{} for _row in shown]
     lacking = set()
     for name, bests, worsts in zip(places, columns[::2], columns[1::2], strict=True):
-        names = repeat(name) if long is None else sheet.filled(long)
+        names = repeat(name) if long is None else _one_spelling(sheet.filled(long))
         for answer, dimension, best, worst, row, line in zip(
             said, names, bests, worsts, shown, sheet.lines, strict=False
         ):
@@ -118,17 +118,30 @@ def _read(
     return [each for each in map(Answer, shown, said, annotators, sheet.lines, why) if each.choices]
 
 
-def _choice_columns(sheet: Sheet) -> dict[str, list[int | None]]:
+def _one_spelling(names: Sequence[str]) -> list[str]:
+    first: dict[str, str] = {}
+    return [first.setdefault(name.casefold(), name) for name in names]
+
+
+def _choice_columns(sheet: Sheet, source: Source) -> dict[str, list[int | None]]:
     """By dimension, the column of the best and that of the worst."""
     found: dict[str, list[int | None]] = {}
+    spelled: dict[str, str] = {}
     for at, name in enumerate(sheet.names):
         if parts := _CHOICE.fullmatch(name):
-            pair, side = found.setdefault(parts[1] or UNNAMED, [None, None]), int(parts[2].lower() == "worst")
+            dimension = spelled.setdefault((parts[1] or UNNAMED).casefold(), parts[1] or UNNAMED)
+            pair, side = found.setdefault(dimension, [None, None]), int(parts[2].lower() == "worst")
             if pair[side] is not None:
                 raise sheet.twice(at)
             pair[side] = at
     # A column such as time_best is no dimension. Without any whole one, a study of pairs may give one side.
-    found = {name: pair for name, pair in found.items() if None not in pair} or found
+    # In JSON, what has an object with a best or a worst is always one.
+    nested = {name.rpartition(":")[0] for name in sheet.names if sheet.is_json and ":" in name}
+    if kept := {name: pair for name, pair in found.items() if None not in pair or name in nested}:
+        if lone := [sheet.names[at] for name in found if name not in kept for at in found[name] if at is not None]:
+            note = _("%(file)s: left out columns for a best without a worst, or a worst without a best: %(names)s.")
+            source.notes.append(note % {"file": source.name, "names": ", ".join(lone)[:300]})
+        found = kept
     if not found:
         cause = _(
             "Judgments need the columns Item1, Item2 and so on, BestItem and WorstItem. This file has: %(names)s."

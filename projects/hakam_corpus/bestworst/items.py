@@ -1,10 +1,11 @@
 """The things to be ranked."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import repeat
 from typing import NamedTuple
 
-from hakam_corpus.bestworst.sheets import Sheet, about, form_of, sheets, some
+from hakam_corpus.bestworst.sheets import Sheet, about, first_header, form_of, key, sheets, some
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source, records
 from hakam_corpus.translation import gettext as _
@@ -41,12 +42,22 @@ def read_items(*sources: Source, id_column: str = "", group_column: str = "") ->
     return list(found.values())
 
 
+def has_column(source: Source, name: str) -> bool:
+    """Any fault in the file is left for its reader to name."""
+    with suppress(InputError):
+        return key(name) in first_header(source, _headings(name)).keys
+    return False
+
+
+def _headings(column: str) -> tuple[str, ...]:
+    return (*records.TEXT_NAMES, *_IDS, "item_id", *_TERMS, column.casefold() or "id")
+
+
 def _read(source: Source, id_column: str, group_column: str) -> Iterator[tuple[int, Item]]:
     if form_of(source) is None and not (id_column or group_column or source.text_column):
         yield from ((line, Item(text, text)) for line, text in enumerate(map(str.strip, source.lines()), 1) if text)
         return
-    usual = (*records.TEXT_NAMES, *_IDS, "item_id", *_TERMS, id_column.casefold() or "id")
-    for sheet in sheets(source, usual):
+    for sheet in sheets(source, _headings(id_column)):
         known = sheet.named(id_column) if id_column else sheet.find(*_IDS)
         text = _text_column(sheet, source.text_column, known)
         if blank := [line for line, cell in zip(sheet.lines, sheet.columns[text], strict=True) if not cell]:

@@ -87,6 +87,7 @@ def change(project: Project, **changes: Any) -> int:
         fewest, shaping = design.fewest, _set(design, changes)
         more = shaping.keys() == {"appearances"} and design.fewest >= fewest
         design.count = None if "appearances" in shaping else design.count
+        design.wishes = {name: value for name, value in design.wishes.items() if name not in changes}
         design.problem = ""
         design.save()
         if not shaping:

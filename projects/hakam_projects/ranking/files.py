@@ -1,6 +1,7 @@
 """Brings items, tuples and judgments into a study, all or nothing. A preview does the same and takes it back."""
 
 import hashlib
+import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -182,13 +183,25 @@ class _Import:
             return len(row) == len(set(row)) == self.design.tuple_size and len(own) == 1 and None not in own
 
         fitting = list(filter(fits, lacking))
-        if 2 * len(fitting) > len(shown) and not tuples.begun(self.task):
+        joining: list[int] = []
+        if copies:
+            outside = set(self.task.items.filter(closed=True).values_list("id", flat=True))
+            for own in filter(fits, copies):
+                joining += outside.intersection(sorted(asked[own], key=outside.__contains__)[: copies[own]])
+            if unfit := sum(count for own, count in copies.items() if not fits(own)):
+                note = _(
+                    "Nobody is asked about %(count)d of the file's tuples. Each needs %(size)d different items of the "
+                    "study, from one group. Import the items or change the size, and then import the tuples again."
+                )
+                self.report.notes.append(note % {"count": unfit, "size": self.design.tuple_size})
+        if 2 * (len(fitting) + len(joining)) > len(shown) and not tuples.begun(self.task):
             kept = {item for own in shown for item in asked[own]}
             if unused := [each for each in tuples.designed(self.task) if each.item not in kept]:
                 tuples.withdraw(self.task, unused)
                 note = _("The file's tuples take the place of %(count)d of the design, which nobody had begun.")
                 self.report.notes.append(note % {"count": len(unused)})
-        self.outgrown |= bool(fitting)
+        tuples.admit(self.task, joining)
+        self.outgrown |= bool(fitting or joining)
         for new, closed in ((fitting, False), ([row for row in lacking if not fits(row)], True)):
             made = tuples.add(self.task, [tuple(map(keys.__getitem__, row)) for row in new], closed=closed)
             for row, each in zip(new, made, strict=True):
@@ -244,10 +257,14 @@ class _Import:
         rows = {tuple(map(keys.__getitem__, each.items)): each for each in right.values()}
         known = [Entry(at, storing.values(each)) for row, each in rows.items() if (at := places.get(frozenset(row)))]
         new = [row for row in rows if frozenset(row) not in places]
-        made = tuples.entries(self.task, new)
+        # Annotators get an item's text in its stored order, and a lead may well have put the best first.
+        made = tuples.entries(self.task, [tuple(random.SystemRandom().sample(row, size)) for row in new])
         for row, entry in zip(new, made, strict=True):
             entry.answer, entry.explanation = storing.values(rows[row]), rows[row].explanation.replace("\0", "")
         KeyStore(self.report.counts, KEYED[self.options.mode]).add(self.task, made, known)
+        for row, each in rows.items():
+            if (at := places.get(frozenset(row))) and (why := each.explanation.replace("\0", "")):
+                self.task.keys.filter(item__position=at, use=KEYED[self.options.mode]).update(explanation=why)
 
     def finish(self) -> None:
         try:

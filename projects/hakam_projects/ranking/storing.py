@@ -1,9 +1,9 @@
 """Stores imported judgments as assignments. The same file again adds nothing."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from django.db.models import F
@@ -35,13 +35,15 @@ def unseen(given: Sequence[Answer], nobody: Member) -> list[Answer]:
     """Of judgments without an annotator, those that no earlier import brought.
 
     Two people may well judge a tuple alike, so single rows prove nothing. An earlier import counts as repeated only
-    if the file has all of it, or if the file has nothing else.
+    if the file has all of it, or if the file has nothing else. Only the file's own dimensions are compared.
     """
+    names = {name for each in given for name in each.choices}
     imports: dict[Any, Counter[_Said]] = defaultdict(Counter)
     for at, answer in (
         answers.current().filter(assignment__member=nobody).values_list("created_at", "answer").iterator()
     ):
-        imports[at].update((name, tuple(each["order"]), each["best"], each["worst"]) for name, each in answer.items())
+        own = ((name, each) for name, each in answer.items() if name in names)
+        imports[at].update((name, tuple(each["order"]), each["best"], each["worst"]) for name, each in own)
     if not imports:
         return list(given)
     left = Counter((name, each.items, *sides) for each in given for name, sides in each.choices.items())
@@ -91,6 +93,8 @@ def store(
         items.lock(some)
     slots = _slots(task, {member for member, _answer in given}, asked)
     passed = {own: len(found) for own, found in slots.items() if own[0] == nobody}
+    places = _places(given, {own: found for own, found in slots.items() if len(found) > 1 and own not in passed})
+    seats = _seats([key for keys in asked.values() if len(keys) > 1 for key in keys])
     met: Counter[tuple[int, Question, str]] = Counter()
     filled = []
     for member, answer in given:
@@ -98,9 +102,11 @@ def store(
         own = slots[member, about]
         for name, value in values(answer).items():
             at = passed.get((member, about), 0) + met[member, about, name]
+            if (member, about, name) in places:
+                at = places[member, about, name][at]
             met[member, about, name] += 1
             if at == len(own):
-                own.append(_free(member, asked[about], own, answer.line))
+                own.append(_free(member, asked[about], own, seats, answer.line))
             if not own[at].given:
                 filled.append(own[at])
             own[at].given[name] = value
@@ -127,11 +133,61 @@ def _slots(
     return slots
 
 
-def _free(member: int, keys: list[int], own: list[_Slot], line: int) -> _Slot:
+def _places(
+    given: Sequence[tuple[int, Answer]], repeated: Mapping[tuple[int, Question], list[_Slot]]
+) -> dict[tuple[int, Question, str], list[int]]:
+    """Where someone has met a tuple several times, the slot for each of the file's values on a dimension."""
+    said = defaultdict(list)
+    for member, answer in given if repeated else ():
+        if (member, about := question(answer.items)) in repeated:
+            for name, value in values(answer).items():
+                said[member, about, name].append(value)
+    return {
+        (member, about, name): _paired(new, [slot.earlier.get(name) for slot in repeated[member, about]])
+        for (member, about, name), new in said.items()
+    }
+
+
+_LIKENESSES: tuple[Callable[[dict[str, Any]], Hashable], ...] = (
+    lambda value: (value["best"], value["worst"], *value["order"]),
+    lambda value: (value["best"], value["worst"]),
+    lambda value: tuple(value["order"]),
+    lambda value: None,
+)
+
+
+def _paired(new: Sequence[dict[str, Any]], earlier: Sequence[dict[str, Any] | None]) -> list[int]:
+    """Each takes the place of the earlier value that is most like it, or else an empty place, or else a new one."""
+    left = {at: value for at, value in enumerate(earlier) if value and value["best"] is not None}
+    spare = chain([at for at in range(len(earlier)) if at not in left], count(len(earlier)))
+    found: dict[int, int] = {}
+    for likeness in _LIKENESSES:
+        alike: dict[Hashable, deque[int]] = defaultdict(deque)
+        for at, value in left.items():
+            alike[likeness(value)].append(at)
+        for number, value in enumerate(new):
+            if number not in found and (waiting := alike[likeness(value)]):
+                found[number] = waiting.popleft()
+                del left[found[number]]
+    return [found[number] if number in found else next(spare) for number in range(len(new))]
+
+
+def _seats(keys: list[int]) -> Counter[int]:
+    rows = (Item.objects.filter(pk__in=some).values_list("id", "free") for some in chunks(keys))
+    return Counter(dict(chain.from_iterable(rows)))
+
+
+def _free(member: int, keys: list[int], own: list[_Slot], seats: Counter[int], line: int) -> _Slot:
+    """Of a tuple's copies, the one with the most free seats."""
     if len(own) >= 1000 * len(keys):
         raise InputError(_("One annotator may judge a tuple at most 1,000 times, and so may the unnamed."), line)
     taken = {(slot.item, slot.round) for slot in own}
-    return next(_Slot(member, key, round) for round in count() for key in keys if (key, round) not in taken)
+    if len(keys) > 1:
+        keys = sorted(keys, key=seats.__getitem__, reverse=True)
+    slot = next(_Slot(member, key, round) for round in count() for key in keys if (key, round) not in taken)
+    if len(keys) > 1:
+        seats[slot.item] -= 1
+    return slot
 
 
 def _write(task: Task, slots: list[_Slot]) -> None:

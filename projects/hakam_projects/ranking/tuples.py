@@ -62,6 +62,15 @@ def add(task: Task, rows: Sequence[Units], *, closed: bool = False) -> list[Stor
     return [Stored(key, entry.position, units) for key, entry, units in zip(ids, made, rows, strict=True)]
 
 
+def admit(task: Task, closed: Iterable[int]) -> None:
+    """Let tuples that did not fit at first join the design, with any judgments that they have."""
+    for some in chunks(sorted(closed)):
+        joining = Item.objects.filter(pk__in=items.lock(some))
+        items.share_out(task, joining)
+        items.unclose(some)
+        joining.update(state=Item.State.OPEN, pending=True)
+
+
 def begun(task: Task) -> bool:
     """Whether anyone has been given one of the design's tuples. If not, nobody can be until the transaction ends."""
     given = Assignment.objects.filter(item__task=task, item__closed=False)

@@ -1,7 +1,6 @@
 """The things that a study ranks, as texts of its corpus."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from django.db.models import Max
@@ -9,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus import tokenising
 from hakam_corpus.bestworst import Item, read_items
+from hakam_corpus.bestworst.items import has_column
 from hakam_corpus.document import Boundary, Document
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
@@ -25,34 +25,28 @@ LONGEST = 100_000  # characters of an item's id, text or group
 def read(design: Design, source: Source, options: Options) -> list[Item]:
     """The study remembers its columns, so that a later file cannot lose its ids or its groups for want of an option."""
     given = {"id": options.id_column, "text": options.text_column, "group": options.group_column}
-    given["group"] = given["group"] or design.columns.get("group", "")
-    usual = {name: column or design.columns.get(name, "") for name, column in given.items()}
-
-    def with_columns(columns: dict[str, str]) -> list[Item]:
-        notes: list[str] = []
-        own = replace(source, text_column=columns["text"], notes=notes)
-        found = read_items(own, id_column=columns["id"], group_column=columns["group"])
-        source.notes += notes
-        design.columns = design.columns | {name: column for name, column in columns.items() if column}
-        design.save(update_fields=["columns"])
-        return found
-
-    for columns in (usual, usual | {"text": given["text"]}, usual | {"id": given["id"]}):
-        if columns != given:
-            with suppress(InputError):
-                return with_columns(columns)
-    return with_columns(given)
+    for name, usual in design.columns.items():
+        if not given[name] and (name == "group" or has_column(source, usual)):
+            given[name] = usual
+    own = replace(source, text_column=given["text"])
+    found = read_items(own, id_column=given["id"], group_column=given["group"])
+    design.columns = design.columns | {name: column for name, column in given.items() if column}
+    design.save(update_fields=["columns"])
+    return found
 
 
 def add(project: Project, items: Sequence[Item], origin: Origin) -> int:
     """How many were new. An id keeps its text for good, or earlier judgments would come to be about another."""
     known = {row[0]: row[1:] for row in project.units.values_list("name", "id", "group", "document").iterator()}
     texts, new = corpus.unit_texts(project), []
+    worded = {(" ".join(texts[document].split()), group) for _key, group, document in known.values() if document}
     for item in items:
-        _key, group, document = known.get(item.id, (0, "", None))
+        key, group, document = known.get(item.id, (0, "", None))
+        if not key and item.id == item.text and (" ".join(item.text.split()), item.group) in worded:
+            continue  # it has no id, and the study has its text under another
         if document is None:
             new.append(item)
-        elif (texts[document].split(), group) != (item.text.split(), item.group):
+        elif group != item.group or not _same(project, item, document, texts[document]):
             cause = _(
                 "“%(id)s” is already in the study, with another text or group. Give the new one an id of its own."
             )
@@ -68,6 +62,16 @@ def add(project: Project, items: Sequence[Item], origin: Origin) -> int:
         named = [Unit(known[item.id][0], group=item.group, document_id=key) for item, key in made if item.id in known]
         Unit.objects.bulk_update(named, ["group", "document"], batch_size=200)
     return len(new)
+
+
+def _same(project: Project, item: Item, document: int, text: str) -> bool:
+    """Whether the item has this document's text, as it is or as it was before a lead mended it."""
+    if item.text.split() == text.split():
+        return True
+    now = dict(project.sentences.filter(document=document).values_list("fingerprint", "edition"))
+    gone = {corpus.fingerprint(each.text) for each in _document(item).sentences}.difference(now)
+    former = project.former_texts.filter(fingerprint__in=list(gone)).values_list("fingerprint", flat=True)
+    return bool(gone) and any(now.values()) and gone == set(former)
 
 
 def _check(*texts: str) -> None:
