@@ -151,3 +151,12 @@ def test_models_migrations_and_the_openapi_schema_are_in_order(db, tmp_path):
     call_command("makemigrations", "--check", "--dry-run", verbosity=0)
     call_command("spectacular", "--validate", "--fail-on-warn", "--file", tmp_path / "schema.yaml")
     assert "/api/v1/assignments/{assignment_id}/submit/" in (tmp_path / "schema.yaml").read_text()
+
+
+def test_a_draft_follows_its_renamed_layer(study):
+    made = study("sentiment", ["Bir"])
+    ali = made.person("ali")
+    held = ali.next()
+    ali.put(f"/api/v1/assignments/{held['id']}/draft/", {"revision": 0, "answer": {"sentiment": "neutral"}})
+    made.lead.call("patch", f"layers/{made.layer('sentiment')['id']}/", {"name": "mood"})
+    assert ali.next()["answer"] == {"mood": "neutral"}

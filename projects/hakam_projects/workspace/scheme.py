@@ -14,6 +14,7 @@ from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import KINDS, Scheme
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items, standings
+from hakam_projects.annotation.models import Assignment
 from hakam_projects.database import pack
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus, labels
@@ -88,6 +89,7 @@ def change_layer(layer: Layer, **changes: Any) -> Layer:
         if after.name != before.name or after.kind is not before.kind:
             _refuse_if_used(layer, before, "name", _("The layer keeps its name and kind."))
             _drop_rules(layer, before.name)
+            _move_drafts(layer, before.name, after.name if after.kind is before.kind else None)
             layer.former_names = [*layer.former_names, before.name]
             layer.save()
         elif after.options != before.options:
@@ -107,6 +109,7 @@ def remove_layer(layer: Layer) -> None:
         if not layer.project.layers.exclude(pk=layer.pk).exists():
             raise ValidationError({"name": _("A project needs a layer. Add another one first.")})
         _drop_rules(layer, layer.name)
+        _move_drafts(layer, layer.name, None)
         layer.delete()
         if layer.task.layers.exists():
             layer.task.items.filter(version__gt=0).update(pending=True)
@@ -118,6 +121,14 @@ def remove_layer(layer: Layer) -> None:
 def _drop_rules(layer: Layer, name: str) -> None:
     kept = [each for each in layer.task.rules if name not in (each["layer"], each["other"])]
     Task.objects.filter(pk=layer.task_id).update(rules=kept)
+
+
+def _move_drafts(layer: Layer, old: str, new: str | None) -> None:
+    drafts = Assignment.objects.filter(item__task=layer.task_id, draft__contains=pack(old) + ":")
+    for key, draft in drafts.values_list("id", "draft"):
+        if old in draft:
+            value = draft.pop(old)
+            Assignment.objects.filter(pk=key).update(draft=draft | ({new: value} if new else {}) or None)
 
 
 def _save(layer: Layer, changes: dict[str, Any]) -> None:
@@ -159,13 +170,11 @@ def _refuse(count: int, field: str, cause: str) -> None:
 def _refuse_if_used(layer: Layer, scheme: Scheme, field: str, cause: str) -> None:
     mention = pack(scheme.name) + ":"
     given = answers.submitted().filter(assignment__item__task=layer.task_id, answer__contains=mention)
-    _refuse(
-        given.count()
-        + layer.task.keys.filter(answer__contains=mention).count()
-        + layer.gold.filter(current=True).count(),
-        field,
-        cause,
+    keys = layer.task.keys.filter(answer__contains=mention)
+    used = sum(
+        scheme.name in answer for rows in (given, keys) for answer in rows.values_list("answer", flat=True).iterator()
     )
+    _refuse(used + layer.gold.filter(current=True).count(), field, cause)
 
 
 def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, Any]]:
