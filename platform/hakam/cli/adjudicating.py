@@ -58,10 +58,12 @@ def decisions(slug: str, output: Path) -> None:
     with database.opened():
         from hakam_corpus.formats import replacing
         from hakam_projects.adjudication import provenance
+        from hakam_projects.audit import log
 
         if (extension := output.suffix[1:].lower()) not in provenance.WRITERS:
             raise BadInput("Name a file that ends in .csv or .jsonl.")
-        lines = provenance.WRITERS[extension](database.find_project(slug))
+        lines = provenance.WRITERS[extension](project := database.find_project(slug))
+        log.record("export", project, f"decisions as {extension}")
         with replacing(output) as file:
             file.writelines(lines)
 

@@ -106,6 +106,7 @@ def export(
     """Write the sentences that have gold in every exported layer, or a best-worst study's judgments."""
     with database.opened():
         from hakam_corpus import formats
+        from hakam_projects.audit import log
         from hakam_projects.exchange import exporting, summaries
 
         project = database.find_project(slug)
@@ -122,4 +123,5 @@ def export(
                 allow_loss=allow_loss,
                 progress=bar,
             )
+        log.record("export", project, f"file as {form.name}", person=work_of.user if work_of else None)
         note(*report.losses, *summaries.of_export(report))

@@ -15,6 +15,7 @@ from hakam_projects.adjudication.models import Batch
 from hakam_projects.adjudication.queue import Queue, hold, keep_holds
 from hakam_projects.annotation import blindness
 from hakam_projects.annotation.models import Item
+from hakam_projects.audit import log
 from hakam_projects.projects.access import enter
 from hakam_projects.projects.api import checked
 from hakam_projects.projects.models import Member, Role
@@ -186,6 +187,7 @@ def decisions_file(request: Request, slug: str, extension: str) -> StreamingHttp
     if extension not in provenance.WRITERS:
         raise Http404
     blindness.saw_download(member, timezone.now(), None)
+    log.record("export", member.project, f"decisions as {extension}")
     return StreamingHttpResponse(
         provenance.WRITERS[extension](member.project),
         content_type="text/csv; charset=utf-8" if extension == "csv" else "application/jsonl",

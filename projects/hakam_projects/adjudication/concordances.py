@@ -14,6 +14,7 @@ from hakam_projects.adjudication.listing import listed
 from hakam_projects.adjudication.models import LIVE, Batch, Decision, Dispute, Gold
 from hakam_projects.annotation import blindness, items, keys
 from hakam_projects.annotation.models import Item
+from hakam_projects.audit import log
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.access import check_seal
 from hakam_projects.projects.models import Member, Task
@@ -100,6 +101,7 @@ def settle(member: Member, pattern: int, side: str, point_ids: Sequence[int], re
         replaced = [key for key, *place in waiting.values_list("id", "item", "digest") if tuple(place) in places]
         Decision.objects.filter(pk__in=replaced).update(standing=False)
         Decision.objects.bulk_create(made)
+        log.record("gold", member.project, f"batch of {batch.count} decided")
         _resettle({each.item_id for each in made})
         blindness.saw_items(member, {each.item_id for each in made})
     enqueue("refresh", member.project_id)
@@ -143,6 +145,7 @@ def undo(member: Member, batch: Batch) -> int:
             touched = set(standing.filter(partial=True).values_list("item", flat=True))
             standing.filter(partial=True).update(standing=False)
             _resettle(touched)
+            log.record("gold", member.project, f"batch of {batch.count} undone")
         left = standing.count()
     enqueue("refresh", member.project_id)
     return left

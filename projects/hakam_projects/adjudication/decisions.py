@@ -18,6 +18,7 @@ from hakam_projects.adjudication.listing import pattern_key
 from hakam_projects.adjudication.models import LIVE, Decision, Gold, Hold
 from hakam_projects.annotation import answers, blindness, items, keys
 from hakam_projects.annotation.models import Item, Key
+from hakam_projects.audit import log
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Layer, Member
 from hakam_projects.refusals import Conflict
@@ -75,6 +76,7 @@ def decide(
             )
             made += own
         _record(item, changed, made, reason, signed)
+        log.record("gold", member.project, f"{item.place} decided", by=member.user)
         Item.objects.filter(pk=item.pk).update(
             state=Item.State.GOLD, closed=True, free=0, review=False, reopened=False, deferred=False,
             version=F("version") + 1,

@@ -9,6 +9,7 @@ from hakam_projects.adjudication import consensus, decisions
 from hakam_projects.adjudication.models import Gold, Hold, Referral
 from hakam_projects.annotation import recalls
 from hakam_projects.annotation.models import Item
+from hakam_projects.audit import log
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Member
 from hakam_projects.refusals import Conflict
@@ -52,6 +53,7 @@ def _reopen(item: Item, comment: str) -> bool:
         raise Conflict(_("This item has no gold to reopen."))
     current.filter(how__in=Gold.DECIDED).update(current=False, kept=True)
     current.update(current=False)
+    log.record("gold", item.task.project, f"{item.place} reopened")
     Item.objects.filter(pk=item.pk).update(reopened=True, deferred=False, version=F("version") + 1)
     return True
 

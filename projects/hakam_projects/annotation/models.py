@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hakam_projects.database import PackedField
-from hakam_projects.projects.models import Document, Layer, Member, Sentence, Task
+from hakam_projects.projects.models import STEP, Document, Layer, Member, Sentence, Task
 
 
 class Item(models.Model):
@@ -54,6 +54,11 @@ class Item(models.Model):
             models.Index(fields=["task", "position"], condition=Q(pending=True), name="pending_items"),
             models.Index(fields=["task", "position"], condition=Q(indexed__lt=F("version")), name="unindexed_items"),
         ]
+
+    @property
+    def place(self) -> str:
+        """A name that holds when the project is moved, as its id does not."""
+        return f"{self.task.name} of sentence {self.position // STEP}"
 
 
 class Standing(models.Model):

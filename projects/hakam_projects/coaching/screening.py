@@ -14,6 +14,7 @@ from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, blindness, items
 from hakam_projects.annotation.models import Annotation, Assignment, Item
+from hakam_projects.audit import log
 from hakam_projects.coaching.models import Screening
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.jobs.queue import busy
@@ -51,6 +52,7 @@ def keep(task: Task, given: Sequence[Rule]) -> None:
     checked = [each if each in stored else _checked(each, task) for each in given]
     task.rules = [each._asdict() for at, each in enumerate(checked) if each not in checked[:at]]
     task.save(update_fields=["rules"])
+    log.record("scheme", task.project, f"task {task.name}: {len(task.rules)} rules")
 
 
 def findings(task: Task, counted: Counter[str], progress: Progress = silent) -> Iterator[dict[str, Any]]:

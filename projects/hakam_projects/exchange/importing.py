@@ -24,6 +24,7 @@ from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Assignment, Item, Key
+from hakam_projects.audit import log
 from hakam_projects.database import refresh_statistics
 from hakam_projects.exchange import entries
 from hakam_projects.exchange.binding import Binding
@@ -117,6 +118,9 @@ def run(
                 progress((done + bytes_read) / total)
             done += file.path.stat().st_size
         work.finish()
+        if not preview:
+            user = importer.user if importer else None
+            log.record("gold" if options.mode == Mode.GOLD else "project", project, f"import: {options.mode}", by=user)
     return report
 
 

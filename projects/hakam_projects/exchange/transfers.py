@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from hakam_corpus.errors import InputError, LossError
 from hakam_corpus.formats import FORMATS
 from hakam_projects.annotation import blindness
+from hakam_projects.audit import log
 from hakam_projects.exchange import exporting, importing, summaries
 from hakam_projects.exchange.models import Export, Import, Transfer
 from hakam_projects.jobs.progress import Progress
@@ -156,6 +157,8 @@ def download(member: Member, transfer: Export) -> FileResponse:
     if transfer.state != State.DONE or not transfer.finished_at or not transfer.path.exists():
         raise Http404
     blindness.saw_download(member, transfer.finished_at, transfer.work_of)
+    whose_work = transfer.work_of.user if transfer.work_of else None
+    log.record("export", member.project, f"download as {transfer.options['format']}", person=whose_work)
     everyone = "judgments" if member.project.ranks else "gold"
     whose = slugify(transfer.work_of.name, allow_unicode=True) if transfer.work_of else everyone
     name = f"{member.project.slug}-{whose}{FORMATS[transfer.options['format']].extensions[0]}"

@@ -14,6 +14,7 @@ from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication.models import LIVE
 from hakam_projects.annotation.answers import Answer, current
 from hakam_projects.annotation.models import Annotation, Assignment, Suggestion
+from hakam_projects.audit import log
 from hakam_projects.database import chunks, pack
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.jobs.queue import enqueue
@@ -132,6 +133,8 @@ def carry_out(mend: Mend, progress: Progress = silent) -> None:
         if mend.affected is None and layer:
             mend.affected = vars(apply(layer, mend.change["label"], mend.change["to"], progress))
             mend.save()
+            change = f"layer {layer.name}: label {mend.change['label']} → {mend.change['to'] or 'retired'}"
+            log.record("scheme", mend.project, change, by=mend.member.user if mend.member else None)
     enqueue("refresh", mend.project_id)
 
 

@@ -20,6 +20,7 @@ from hakam_corpus.spelling import match_key
 from hakam_projects.adjudication import evidence
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Item
+from hakam_projects.audit import log
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.mending import boundaries
 from hakam_projects.mending.following import Affected, Change, follow, outdate, touch
@@ -77,6 +78,7 @@ def apply(
             raise ValidationError({"action": str(error)}) from None
         change = {"sentence": found.pk, "action": action, "word": word, "text": text}
         found.project.mends.create(member=member, change=change, before=work.before, affected=vars(work.affected))
+        log.record("gold", found.project, f"sentence {found.position // STEP} mended: {action}")
         transaction.set_rollback(preview)
     if not preview:
         enqueue("refresh", sentence.project_id)

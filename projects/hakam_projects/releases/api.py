@@ -90,7 +90,11 @@ def release(request: Request, slug: str, release_id: int) -> Response:
             found, checked(shapes.SharingSerializer, request.data, partial=True).get("sharing", found.sharing)
         )
     [found] = sealing.shown(member, [found])
-    shown = {"release": found, "trials": trials.readable(member, found)[:MOST_TRIALS], "downloads": sealing.log(found)}
+    shown = {
+        "release": found,
+        "trials": trials.readable(member, found)[:MOST_TRIALS],
+        "downloads": sealing.downloads(found),
+    }
     return Response(shapes.ReleaseDetailSerializer(shown).data)
 
 

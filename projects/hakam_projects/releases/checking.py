@@ -15,6 +15,7 @@ from hakam_corpus.errors import InputError
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Item
+from hakam_projects.audit import log
 from hakam_projects.database import chunks, insert
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import busy, enqueue
@@ -170,6 +171,7 @@ def move(project: Project, problem: str, aside: bool, findings: Sequence[int] | 
         (items.put_aside if aside else _bring_back)(Item.objects.filter(pk__in=keys))
     if not aside:
         project.tasks.update(synced=False)  # their settings may have changed meanwhile
+    log.record("project", project, f"{problem}: {len(moved)} {'set aside' if aside else 'brought back'}")
     _recount(project)
     sealing.apply(project)
     enqueue("refresh", project.pk, 1)

@@ -19,6 +19,7 @@ from hakam_corpus.document import Document, Markup, Shape
 from hakam_corpus.errors import InputError, LossError
 from hakam_corpus.formats import FORMATS, Plan, Source
 from hakam_corpus.measuring.headings import Role, role
+from hakam_projects.audit import log
 from hakam_projects.exchange import exporting
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.jobs.queue import enqueue
@@ -128,6 +129,8 @@ def make(release: Release, progress: Progress = silent) -> None:
             corpus.lock(project)
             sides.store(project, placed | {each.id: sides.NOWHERE for each in manifest.set_aside})
             sealing.apply(project, also=release)
+            user = release.member.user if release.member else None
+            log.record("export", project, f"release {release.name}: sharing = {release.sharing}", by=user)
     if release.error:
         shutil.rmtree(release.folder, ignore_errors=True)
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import blindness, items
 from hakam_projects.annotation.models import Assignment, Exposure, Item, Key
+from hakam_projects.audit import log
 from hakam_projects.database import chunks
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus
@@ -73,6 +74,7 @@ def _unseal(locked: QuerySet[Item]) -> None:
 def share(release: Release, sharing: str) -> None:
     release.sharing = sharing
     release.save(update_fields=["sharing"])
+    log.record("export", release.project, f"release {release.name}: sharing = {sharing}")
     apply(release.project)
 
 
@@ -110,6 +112,7 @@ def download(member: Member, release: Release, *, whole: bool) -> FileResponse:
         raise PermissionDenied(_("This test set is sealed. Only the project's leads can download it."))
     with transaction.atomic():
         release.downloads.create(member=member, whole=whole)
+        log.record("export", member.project, f"release {release.name} downloaded{' with its test set' * whole}")
         blindness.saw_download(member, release.created_at, None)
         if not member.may_lead:
             answered = member.assignments.filter(state=Assignment.State.SUBMITTED, item__state=Item.State.GOLD)
@@ -118,7 +121,7 @@ def download(member: Member, release: Release, *, whole: bool) -> FileResponse:
     return FileResponse(release.archive(whole=whole).open("rb"), as_attachment=True, filename=name)
 
 
-def log(release: Release) -> list[dict[str, Any]]:
+def downloads(release: Release) -> list[dict[str, Any]]:
     """Who has had the test set since the release was made: in any release, or in an export. Newest first."""
     whole = Download.objects.filter(release__project=release.project_id, whole=True, created_at__gt=release.created_at)
     direct = whole.order_by("-id").values_list("member__name", "created_at")

@@ -146,7 +146,7 @@ def release(request: HttpRequest, member: Member, release_id: int) -> HttpRespon
             "sides": sides.items(),
             "labels": _compared(sides, "labels"),
             "sources": _compared(sides, "sources"),
-            "log": sealing.log(found),
+            "log": sealing.downloads(found),
             "whole": sealing.may_have_test(member, found),
             "quoted": member.may_lead and sealing.examples_in_test(member.project),
         }

@@ -15,6 +15,7 @@ from hakam_corpus.kinds import KINDS, Scheme
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items, standings
 from hakam_projects.annotation.models import Assignment
+from hakam_projects.audit import log
 from hakam_projects.database import pack
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus, labels
@@ -22,6 +23,16 @@ from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Projec
 
 SYNCED = {"overlap", "overlap_share", "audit_share", "seed", "consensus"}  # the settings that items follow
 GOLD_SETTINGS = ("consensus", "audit_share", "suggestions", "shows")  # they mean nothing in a task of tuples
+
+
+def _set(row: Task | Layer, changes: dict[str, Any]) -> str:
+    """Returns what changed, for the audit log."""
+    new = {name: value for name, value in changes.items() if value != getattr(row, name)}
+    for name, value in new.items():
+        setattr(row, name, value)
+    if "labels" in new:
+        new["labels"] = [each["name"] if isinstance(each, dict) else each for each in new["labels"]]
+    return "; ".join(f"{name} = {value}" for name, value in new.items())
 
 
 def save_task(project: Project, task: Task | None, annotators: Iterable[Member] | None = None, **changes: Any) -> Task:
@@ -35,14 +46,15 @@ def save_task(project: Project, task: Task | None, annotators: Iterable[Member] 
                 raise ValidationError({name: _("A best-worst study has no gold, and so no use for this setting.")})
         standings.check_training(task, changes.get("training", False))
         task.synced = task.synced and all(changes[name] == getattr(task, name) for name in SYNCED & changes.keys())
-        for name, value in changes.items():
-            setattr(task, name, value)
+        changed = _set(task, changes)
         if project.tasks.filter(name=task.name).exclude(pk=task.pk).exists():
             raise ValidationError({"name": _("Another task has this name.")})
         shown = project.layers.exclude(task=task.pk).values_list("id", flat=True)
         task.shows = [key for key in task.shows if key in shown]
         task.full_clean()
         task.save()
+        if changed:
+            log.record("scheme", project, f"task {task.name}: {changed}")
         if annotators is not None:
             task.annotators.set(annotators)
     enqueue("refresh", project.pk)
@@ -110,6 +122,7 @@ def remove_layer(layer: Layer) -> None:
             raise ValidationError({"name": _("A project needs a layer. Add another one first.")})
         _drop_rules(layer, layer.name)
         _move_drafts(layer, layer.name, None)
+        log.record("scheme", layer.project, f"layer {layer.name} removed")
         layer.delete()
         if layer.task.layers.exists():
             layer.task.items.filter(version__gt=0).update(pending=True)
@@ -132,8 +145,7 @@ def _move_drafts(layer: Layer, old: str, new: str | None) -> None:
 
 
 def _save(layer: Layer, changes: dict[str, Any]) -> None:
-    for name, value in changes.items():
-        setattr(layer, name, value)
+    changed = _set(layer, changes)
     layer.full_clean(exclude=["name"])
     kind = KINDS[layer.kind]
     layer.labels = labels.tidy(layer.labels if kind.labelled else [], kind)
@@ -157,6 +169,8 @@ def _save(layer: Layer, changes: dict[str, Any]) -> None:
             {"options": _("This kind has the options: %(names)s.") % {"names": ", ".join(KINDS[layer.kind].options)}}
         )
     layer.save()
+    if changed:
+        log.record("scheme", layer.project, f"layer {layer.name}: {changed}")
 
 
 def _refuse(count: int, field: str, cause: str) -> None:
