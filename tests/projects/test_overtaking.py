@@ -8,24 +8,25 @@ from tests.support.files import span
 
 
 @pytest.mark.parametrize(
-    "change, right",
+    "change, label",
     [
-        (["label", "entities", "PER", "--to", "NAME"], span(5, 10, "NAME")),
-        (["text", "Temur", "respell", 1, "Amirxon"], span(8, 13, "PER")),
+        (["label", "entities", "PER", "--to", "NAME"], "NAME"),
+        (["text", "Temur", "respell", 1, "Amirxon"], None),
+        (["label", "entities", "LOC", "--to", "PLACE"], "PER"),
     ],
 )
-def test_the_save_follows_the_change_or_is_refused(study, hakam, monkeypatch, change, right):
+def test_the_save_is_checked_again(study, hakam, monkeypatch, change, label):
     made = study("ner", ["Amir Temur keldi."], overlap=1)
-    held, screened = (ali := made.person("ali")).next(), answers._screened
+    held, screened = (ali := made.person("ali")).next(), answers.screened
 
     def overtaken(*arguments):
-        monkeypatch.setattr(answers, "_screened", screened)
+        monkeypatch.setattr(answers, "screened", screened)
         hakam("mend", change[0], made.slug, *change[1:])
         return screened(*arguments)
 
-    monkeypatch.setattr(answers, "_screened", overtaken)
+    monkeypatch.setattr(answers, "screened", overtaken)
     body = {"revision": 0, "edition": held["item"]["edition"], "answer": {"entities": [span(5, 10, "PER")]}}
     reply = ali.post(f"/api/v1/assignments/{held['id']}/submit/", body)
     run_jobs()
     gold = list(made.project.layers.get().gold.filter(current=True).values_list("value", flat=True))
-    assert (reply.status_code, gold) in [(200, [[right]]), (400, []), (409, [])]
+    assert (reply.status_code, gold) == ((200, [[span(5, 10, label)]]) if label else (409, []))

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from hakam_projects.adjudication import consensus
 from tests.projects.conftest import run_jobs
-from tests.projects.test_releases import files, release, reviews, rows, trial
+from tests.projects.test_releases import files, release, reviews, rows, sides, trial
 from tests.support.files import jsonl, span
 
 
@@ -178,3 +178,15 @@ def test_a_best_worst_study_has_no_releases(study):
     assert "scores" in str(made.lead.call("post", "releases/", {"name": "v1", "formats": ["jsonl"]}, 400))
     assert "scores" in str(made.lead.call("post", "check/", {}, 400))
     assert "/releases/" not in made.lead.page("")
+
+
+def test_a_large_plain_text_file_is_split_by_sentence_and_small_ones_stay_whole(study):
+    made = study("ner", overlap=1)
+    made.load("".join(f"katta w{n}x\n" for n in range(30)), name="all.txt")
+    for file in range(10):
+        made.load("".join(f"kichik{file} v{n}x\n" for n in range(3)), name=f"{file}.txt")
+    made.person("ali").answer(*[{"entities": []}] * 60)
+    found = sides(made, release(made))
+    assert {side for text, side in found.items() if text.startswith("katta")} == {"train", "dev", "test"}
+    assert len({(text.split()[0], side) for text, side in found.items() if text.startswith("kichik")}) == 10
+    assert sides(made, release(made, "v2", seed=5)) == found

@@ -1,6 +1,8 @@
 """A lead's or an adjudicator's act at the same moment as a save, through a real server. Either may come first."""
 
+import io
 import json
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from threading import Barrier
@@ -20,16 +22,19 @@ COUNT = 8
 def site(tmp_path_factory):
     made = Installation(tmp_path_factory.mktemp("races"))
     (made.folder / "a.txt").write_text("".join(f"Amir keldimi {number}\n" for number in range(COUNT)))
+    (made.folder / "twice.txt").write_text("".join(f"gap {number}\n" for number in range(60)) * 2)
     before = [["user", "add", "lead", "--admin"], *(["user", "add", f"p{number}"] for number in range(COUNT))]
     for slug, template, overlap in (
         ("decided", "ner", 2),
         ("renamed", "ner", 2),
         ("split", "pos", 1),
         ("late", "ner", 1),
+        ("ranked", "bws", 2),
+        ("twice", "ner", 1),
     ):
         before += [
             ["project", "create", slug, "--template", template, "--overlap", str(overlap)],
-            ["import", slug, "a.txt"],
+            ["import", slug, "twice.txt" if slug == "twice" else "a.txt"],
         ]
         before += [["project", "member", slug, f"p{number}", "--role", "annotator"] for number in range(COUNT)]
     made.lead, *made.people = made.annotators("late", ["lead", *(f"p{number}" for number in range(COUNT))], before)
@@ -125,3 +130,44 @@ def test_a_late_save_and_the_next_person_do_not_both_get_the_seat(site):
 
     done = at_once(*map(partial, [come_back] * COUNT, late, held), *(partial(finish, each) for each in others))
     assert len(items := [item for own in done for item in own]) == len(set(items)) == COUNT
+
+
+def test_items_are_added_to_a_study_as_people_judge(site):
+    def judge(person):
+        given = []
+        while (reply := person.post("projects/ranked/next/")).status_code == 200:
+            shown = [each["id"] for each in reply.json()["item"]["units"]]
+            assert save(person, reply.json(), quality={"best": shown[0], "worst": shown[-1]})().ok
+            given.append((shown, shown[0], shown[-1]))
+            if len(given) == 1 and person is site.people[0]:
+                upload = {"file": ("more.txt", "Yangi\nEng yangi\n")}
+                added = site.lead.post("projects/ranked/imports/", files=upload).json()["id"]
+                until(lambda at=added: site.lead.get(f"projects/ranked/imports/{at}/").json()["state"] == "done")
+        return given
+
+    given = [each for own in at_once(*(partial(judge, each) for each in site.people)) for each in own]
+    site.run("export", "ranked", "--output", "judged.jsonl")
+    rows = map(json.loads, (site.folder / "judged.jsonl").read_text().splitlines())
+    assert sorted((each["items"], each["quality"]["best"], each["quality"]["worst"]) for each in rows) == sorted(given)
+    assert any("Yangi" in shown for shown, _best, _worst in given)
+
+
+def test_a_doubled_corpus_is_released_as_people_annotate_it(site):
+    def annotate(person, most):
+        for _item in range(most):
+            if (reply := person.post("projects/twice/next/")).status_code == 200:
+                assert save(person, reply.json(), entities=[])().ok
+
+    def release(name):
+        made = site.lead.post("projects/twice/releases/", json={"name": name, "formats": ["jsonl"]}).json()
+        path = f"projects/twice/releases/{made['id']}/"
+        until(lambda: site.lead.get(path).json()["release"]["state"] != "running")
+        assert site.lead.get(path).json()["release"]["error"] == ""
+        archive = zipfile.ZipFile(io.BytesIO(site.lead.get(f"{path}file/?test=true").content))
+        sides = ("train", "dev", "test")
+        return [(json.loads(row)["text"], side) for side in sides for row in archive.read(f"{side}.jsonl").splitlines()]
+
+    at_once(*(partial(annotate, each, 5) for each in site.people))
+    first, *_rest = at_once(partial(release, "v1"), *(partial(annotate, each, 120) for each in site.people))
+    second = release("v2")
+    assert len(second) == 120 and len({*first, *second}) == 60

@@ -1,6 +1,7 @@
 """Creating, changing and counting projects."""
 
 import json
+import os
 from pathlib import Path
 from typing import Any
 
@@ -92,7 +93,7 @@ def _from_config(path: Path, **details: Any) -> None:
 
     with transaction.atomic():
         made, config = potato.create(Source(path), lead=None, uploaded=False, **details)
-        if missing := [each for each in config.data_files if not each.is_file()]:
+        if missing := [each for each in config.data_files if not os.path.isfile(each)]:  # noqa: PTH113 (long names)
             raise BadInput(f"{path.name}: data_files: There is no file {click.format_filename(missing[0])}.")
         named = [(each, click.format_filename(each.name)) for each in config.data_files]
         report = files.run(made, named, Options(id_column=config.id_key, text_column=config.text_key))

@@ -19,7 +19,9 @@ from hakam_projects.adjudication.models import LIVE, Decision, Gold, Hold
 from hakam_projects.annotation import answers, blindness, items, keys
 from hakam_projects.annotation.models import Item, Key
 from hakam_projects.audit import log
+from hakam_projects.database import query
 from hakam_projects.jobs.queue import enqueue
+from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Layer, Member
 from hakam_projects.refusals import Conflict
 
@@ -27,6 +29,7 @@ from hakam_projects.refusals import Conflict
 def lock(member: Member, item: Item) -> None:
     """For a transaction that is about to act on the item as an adjudicator."""
     task = item.task
+    query(f"SELECT {corpus.unamended('%s')}", [member.project_id])
     item.refresh_from_db(from_queryset=Item.objects.select_for_update(no_key=True))
     item.task = task
     queue.admit(member, item)
@@ -51,9 +54,9 @@ def decide(
     reasons: Mapping[str, str] | None = None,
 ) -> None:
     """`version` is the one that was shown, and `reasons` are by point. A repeat of the request saves nothing."""
-    layers, reasons = list(item.task.layers.all()), reasons or {}
     with transaction.atomic():
         lock(member, item)
+        layers, reasons = list(item.task.layers.all()), reasons or {}
         text, found = items.passage(item), evidence.gather([item.pk])[item.pk]
         answer = _finished(answer, layers, found, text)
         answers.screened(answer, text, [layer.scheme() for layer in layers], item.task)

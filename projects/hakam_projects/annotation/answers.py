@@ -18,6 +18,7 @@ from hakam_projects.annotation import assistance, blindness, items, leases, stan
 from hakam_projects.annotation.models import Annotation, Assignment, Exposure, Item, Key, Standing
 from hakam_projects.database import pack, query, timestamp
 from hakam_projects.jobs.queue import enqueue
+from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Task
 from hakam_projects.refusals import Conflict
 
@@ -32,6 +33,11 @@ class Work(NamedTuple):
     assignment: Assignment
     text: Passage
     schemes: list[Scheme]
+    edition: int  # the project's, when they were read
+
+
+class Overtaken(Conflict):
+    """The text or the layers were amended after the answer had been checked. Nothing was saved."""
 
 
 def check(
@@ -87,7 +93,7 @@ def save_draft(
     work: Work, revision: int, answer: Answer, replaces: Answer | None = None, edition: int | None = None
 ) -> None:
     """A draft may be unfinished, counts for nothing, and renews the lease. It builds on the answer `replaces`."""
-    assignment, text, schemes = work
+    assignment, text, schemes, _edition = work
     _check_edition(work, edition)
     _check_open(assignment)
 
@@ -109,7 +115,7 @@ def save_draft(
 
 def submit(work: Work, revision: int, answer: Answer, edition: int | None = None) -> int:
     """Commit the answer as the next revision, and return that. A repeat of the same request saves nothing."""
-    assignment, text, schemes = work
+    assignment, text, schemes, _edition = work
     member, task, purpose = assignment.member, assignment.item.task, assignment.purpose
     _check_edition(work, edition)
     answer = check(answer, schemes, lambda scheme, value: scheme.kind.finish(value, text, scheme))
@@ -118,6 +124,7 @@ def submit(work: Work, revision: int, answer: Answer, edition: int | None = None
     accepted = assignment.suggestion and assistance.accepted(answer, assignment.suggestion, schemes)
     values = {"id": assignment.pk, "item": assignment.item_id, "revision": revision, "answer": pack(answer)}
     values |= {"new": revision + 1, "now": timestamp(timezone.now()), "guidelines": member.acknowledged or 0}
+    values["project"] = member.project_id
     values |= {"accepted": pack(accepted), "source": "assisted" if assignment.suggestion else "typed"}
     values |= {
         "flagged": screened(answer, text, schemes, task),
@@ -128,34 +135,43 @@ def submit(work: Work, revision: int, answer: Answer, edition: int | None = None
         # A check keeps its first score, or a warning would send people back to try other answers.
         kept = purpose == Assignment.Purpose.CHECK and assignment.revision
         values["score"] = assignment.score if kept else score(answer, key.answer, schemes)
-    touch = "pending = true, version = version + 1" if purpose == Assignment.Purpose.MAIN else "indexed = 0"
-    with transaction.atomic():
-        query(f"UPDATE annotation_item SET {touch} WHERE id = %(item)s", values)
-        advance = """UPDATE annotation_assignment
-                     SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = '',
-                         recalled = false, flagged = %(flagged)s, score = %(score)s, final = %(shown)s
-                     WHERE id = %(id)s AND revision = %(revision)s AND state IN ('held', 'submitted') AND NOT final
-                     RETURNING id"""
-        if not query(advance, values):
-            assignment.refresh_from_db(fields=["state", "revision", "final"])
-            if assignment.revision == revision + 1 and latest([assignment]).get(assignment.pk) == answer:
-                transaction.set_rollback(True)
-                return assignment.revision
-            _check_open(assignment)
-            if assignment.revision != revision:
-                raise _stale()
-            _take_seat_again(assignment)
-            query(advance, values)
-        query(
-            """INSERT INTO annotation_annotation
-                   (assignment_id, revision, answer, accepted, carried, source, created_at, guideline_version)
-               VALUES (%(id)s, %(new)s, %(answer)s, %(accepted)s, 'null', %(source)s, %(now)s, %(guidelines)s)""",
-            values,
-        )
-    if purpose == Assignment.Purpose.CHECK and not revision:
+    if _write(work, answer, values) and purpose == Assignment.Purpose.CHECK and not revision:
         standings.judge(member, task)
-    enqueue("refresh", member.project_id, REFRESH_DELAY)
+    enqueue("refresh", member.project_id, REFRESH_DELAY)  # for a repeat too: a crash may have come just before this
     return revision + 1
+
+
+@transaction.atomic
+def _write(work: Work, answer: Answer, values: dict[str, Any]) -> bool:
+    """False for a repeat."""
+    assignment, revision = work.assignment, values["revision"]
+    touch = "pending = true, version = version + 1" if assignment.purpose == Assignment.Purpose.MAIN else "indexed = 0"
+    query(f"UPDATE annotation_item SET {touch} WHERE {corpus.unamended('%(project)s')} AND id = %(item)s", values)
+    advance = """UPDATE annotation_assignment
+                 SET state = 'submitted', revision = revision + 1, draft = 'null', skip_reason = '',
+                     recalled = false, flagged = %(flagged)s, score = %(score)s, final = %(shown)s
+                 WHERE id = %(id)s AND revision = %(revision)s AND state IN ('held', 'submitted') AND NOT final
+                 RETURNING id"""
+    if not query(advance, values):
+        assignment.refresh_from_db(fields=["state", "revision", "final"])
+        if assignment.revision == revision + 1 and latest([assignment]).get(assignment.pk) == answer:
+            transaction.set_rollback(True)
+            return False
+        _check_open(assignment)
+        if assignment.revision != revision:
+            raise _stale()
+        _take_seat_again(assignment)
+        query(advance, values)
+    [(edition,)] = query(
+        """INSERT INTO annotation_annotation
+               (assignment_id, revision, answer, accepted, carried, source, created_at, guideline_version)
+           VALUES (%(id)s, %(new)s, %(answer)s, %(accepted)s, 'null', %(source)s, %(now)s, %(guidelines)s)
+           RETURNING (SELECT p.edition FROM projects_project p WHERE p.id = %(project)s)""",
+        values,
+    )
+    if edition != work.edition:
+        raise Overtaken(_("A lead has just changed the text or the labels. Submit the item again."))
+    return True
 
 
 def screened(answer: Answer, text: Passage, schemes: Sequence[Scheme], task: Task) -> str:
@@ -168,7 +184,7 @@ def screened(answer: Answer, text: Passage, schemes: Sequence[Scheme], task: Tas
 
 def lesson(work: Work) -> dict[str, Any] | None:
     """After a practice item: the right answer, where theirs differs, and why."""
-    assignment, text, schemes = work
+    assignment, text, schemes, _edition = work
     if assignment.purpose != Assignment.Purpose.PRACTICE or not (
         key := Key.objects.filter(item=assignment.item_id).first()
     ):

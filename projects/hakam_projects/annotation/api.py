@@ -52,7 +52,7 @@ def own(request: Request, assignment_id: int) -> tuple[answers.Work, dict[int, T
         raise PermissionDenied(_("This task is not open to you."))
     found.item.task = tasks[found.item.task_id]
     text = items.as_shown(items.passage(found.item), member.pk, found.item_id)
-    work = answers.Work(found, text, [row[3].scheme() for row in rows])
+    work = answers.Work(found, text, [row[3].scheme() for row in rows], project.edition)
     return work, {found.item.task_id: tasks[found.item.task_id]} | tasks
 
 
@@ -193,7 +193,12 @@ def draft(request: Request, assignment_id: int) -> Response:
 def submit(request: Request, assignment_id: int) -> Response:
     work, tasks = own(request, assignment_id)
     given = checked(shapes.SubmissionSerializer, request.data)
-    revision = answers.submit(work, given["revision"], given["answer"], given.get("edition"))
+    submission = given["revision"], given["answer"], given.get("edition")
+    try:
+        revision = answers.submit(work, *submission)
+    except answers.Overtaken:  # the change may well have been to other items
+        work, tasks = own(request, assignment_id)
+        revision = answers.submit(work, *submission)
     return Response(
         {
             "revision": revision,

@@ -36,12 +36,16 @@ def upload(member: Member, files: Sequence[UploadedFile], options: dict[str, Any
     discard(member.project, older_than=KEEP_FILES)
     transfer = Import(member=member, files=[file.name for file in files], state=State.PREVIEWED)
     transfer.folder.mkdir(parents=True)
-    for number, file in enumerate(files):
-        with (transfer.folder / str(number)).open("wb") as out:
-            shutil.copyfileobj(file, out)
-    with transaction.atomic():
-        transfer.save()
-        return start(transfer, member, options, preview=preview)
+    try:
+        for number, file in enumerate(files):
+            with (transfer.folder / str(number)).open("wb") as out:
+                shutil.copyfileobj(file, out)
+        with transaction.atomic():
+            transfer.save()
+            return start(transfer, member, options, preview=preview)
+    except BaseException:  # such as a full disk, which the remains would keep full
+        shutil.rmtree(transfer.folder, ignore_errors=True)
+        raise
 
 
 @transaction.atomic

@@ -82,7 +82,7 @@ def preview(layer: Layer, old: str, new: str) -> Affected:
 @transaction.atomic
 def apply(layer: Layer, old: str, new: str, progress: Progress = silent) -> Affected:
     """Retiring a label removes what has it, and sends those items for review."""
-    corpus.lock(layer.project)
+    corpus.amend(layer.project)
     layer.refresh_from_db()
     scheme, affected, mention = layer.scheme(), Affected(), _mention(old)
     layer.labels = _new_labels(layer, old, new)

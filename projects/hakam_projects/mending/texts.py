@@ -55,7 +55,7 @@ def apply(
 ) -> Outcome:
     """`word` is a word's id. `edition` is that of the sentence as the caller saw it."""
     with transaction.atomic():
-        corpus.lock(sentence.project)
+        corpus.amend(sentence.project)
         for task in sentence.project.tasks.all():
             items.sync(task)
         found = sentence.project.sentences.filter(pk=sentence.pk).select_related("document").first()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from itertools import groupby
 
+from django.db import connection
 from django.db.models import Q
 
 from hakam_corpus import document as model
@@ -23,6 +24,21 @@ def fingerprint(text: str) -> int:
 def lock(project: Project) -> None:
     """Until the transaction ends, nobody else changes the project's corpus, tasks or layers."""
     project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+
+
+def amend(project: Project) -> None:
+    """`lock`, for a change that answers must follow. Saves under way finish first, and later ones see a new edition."""
+    lock(project)
+    if connection.vendor == "postgresql":
+        query("SELECT pg_advisory_xact_lock(%s)", [project.pk])
+    project.edition += 1
+    project.save(update_fields=["edition"])
+
+
+def unamended(project_id: str) -> str:
+    """A condition that holds, and keeps `amend` waiting until the transaction ends. SQLite has one writer anyway."""
+    shared = f"(SELECT pg_advisory_xact_lock_shared(CAST({project_id} AS bigint)) IS NOT NULL)"
+    return shared if connection.vendor == "postgresql" else f"{project_id} IS NOT NULL"
 
 
 def sentence_passages(ids: Iterable[int]) -> dict[int, Passage]:

@@ -55,6 +55,7 @@ class Project(models.Model):
         validators=[MinValueValidator(5), MaxValueValidator(100_000)],
     )
     guideline_version = models.PositiveIntegerField(default=0)  # the latest
+    edition = models.PositiveIntegerField(default=0, db_default=0)  # how often its text or layers were amended
     archived = models.BooleanField(default=False)
     deleted = models.BooleanField(default=False)  # its rows wait for a job to remove them
     carried = models.JSONField(default=list, blank=True)  # [name, shape] of all that its files held besides text

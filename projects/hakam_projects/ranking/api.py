@@ -9,6 +9,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from hakam_projects.audit import log
 from hakam_projects.projects.access import enter
 from hakam_projects.projects.api import checked
 from hakam_projects.projects.models import Project, Role
@@ -144,4 +145,7 @@ def download(request: Request, slug: str, layer_id: int, file: str) -> HttpRespo
     project = enter(request.user, slug, Role.ADJUDICATOR).project
     layer = get_object_or_404(project.layers, pk=layer_id)
     designs.of(project)
-    return downloads.of_layer(layer, file)
+    found = downloads.of_layer(layer, file)
+    if not file.endswith(".svg"):  # the page shows the charts
+        log.record("export", project, f"{layer.name}: {file}")
+    return found

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from hakam_corpus.document import Boundary, Document
 from hakam_corpus.formats import FORMATS
@@ -21,7 +22,7 @@ from hakam_projects.jobs.progress import Progress
 from hakam_projects.projects import models
 from hakam_projects.projects.models import Layer, Project, Sentence
 from hakam_projects.quality import agreement
-from hakam_projects.releases.sides import unit_id
+from hakam_projects.releases.sides import loose, unit_id
 
 FILE = "file"  # as a field: the file that a text came from
 _WORD = re.compile(r"[^\W\d_]+")
@@ -33,11 +34,19 @@ class Gathering:
         self.positions: set[int] = set()
         self.origins: set[int] = set()
         self.files = _file_names(self.project)
+        self.cut = set() if reading.by_document or FILE in groups else loose(self.project)
+
+    def _documents(self, progress: Progress) -> Iterator[tuple[models.Document, Document]]:
+        for stored, document in self.reading.documents(progress):
+            if stored.pk in self.cut:
+                yield from ((stored, Document([replace(each, before="", start=0)])) for each in document.sentences)
+            else:
+                yield stored, document
 
     def entries(self, facts: Facts, progress: Progress) -> Iterator[Entry]:
         """`facts` are filled in after the last entry, since they are about what was really read."""
         files, found = self.files, set[str]()
-        for stored, document in self.reading.documents(progress):
+        for stored, document in self._documents(progress):
             said = [_fields(document, at, files[stored.origin_id]) for at in range(len(document.sentences))]
             found.update(name for each in said for name in each)
             groups = {
@@ -46,7 +55,7 @@ class Gathering:
                 for each in said
                 if each.get(name) not in (None, "")
             }
-            if stored.boundary != Boundary.NONE:  # also where only a part of it is finished
+            if document.boundary != Boundary.NONE:  # also where only a part of it is finished
                 groups.add(f"document {document.sentences[0].line}")
             self.positions.update(each.line for each in document.sentences)
             self.origins.add(stored.origin_id)
@@ -71,6 +80,8 @@ class Gathering:
         facts.sources = [Origin(self.files[e.pk], e.sha256, e.address, e.version, e.licence) for e in origins]
         facts.carried = [name for name in self.reading.plan(FORMATS["jsonl"]).names if name not in self.reading.hidden]
         facts.cleaning = _cleaning(project, self.reading.report.left_out)
+        if self.cut:
+            facts.cleaning.append(Cleaning("Large plain-text files whose sentences were split apart", len(self.cut)))
         for layer in layers:
             if (own := measured.get(layer.name)) and own["items"]:
                 facts.agreement[layer.name] = {name: Figure(**figure) for name, figure in own["measures"].items()}

@@ -105,10 +105,9 @@ def make(release: Release, progress: Progress = silent) -> None:
         reading = exporting.Reading(project, {each: each.scheme() for each in layers}, None)
         reading.hidden |= {name: Shape(shape) for name, shape in project.carried if role(name) is Role.ANNOTATOR}
         facts = releasing.Facts(name=release.name, licence=options["licence"], agreement={}, gold={})
+        gathering = Gathering(reading, options["groups"], options["stratify"])
         manifest = releasing.release(
-            Gathering(reading, options["groups"], options["stratify"]).entries(
-                facts, lambda share: progress(share / 2)
-            ),
+            gathering.entries(facts, lambda share: progress(share / 2)),
             release.contents,
             options["formats"],
             _method(project, options),
@@ -127,7 +126,7 @@ def make(release: Release, progress: Progress = silent) -> None:
         placed: dict[str, str] = {each.id: each.side for each in releasing.placements(release.contents)}
         with transaction.atomic():  # the seal holds before anyone can see the release
             corpus.lock(project)
-            sides.store(project, placed | {each.id: sides.NOWHERE for each in manifest.set_aside})
+            sides.store(project, placed | {each.id: sides.NOWHERE for each in manifest.set_aside}, gathering.cut)
             sealing.apply(project, also=release)
             user = release.member.user if release.member else None
             log.record("export", project, f"release {release.name}: sharing = {release.sharing}", by=user)

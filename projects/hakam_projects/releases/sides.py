@@ -1,9 +1,12 @@
 """The side that releases have given each sentence. It is stored with the sentence, so that it follows mending."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import groupby
+from pathlib import Path
 from typing import Any
+
+from django.db.models import Count, Q
 
 from hakam_corpus.document import Boundary
 from hakam_projects.database import chunks
@@ -24,11 +27,29 @@ def given(project: Project) -> dict[str, Any]:
     return {unit_id(position): side for position, side in rows.iterator(5000)}
 
 
-def store(project: Project, placed: Mapping[str, str]) -> None:
-    """The rest of a document goes with its released part. Train, dev and test are for good."""
+def loose(project: Project) -> set[int]:
+    """Documents that are plain-text files with over a tenth of the corpus, or that an earlier release cut up.
+
+    Such a file is a list of sentences that people pasted together, or else too large for dev or test.
+    """
+    files = project.documents.filter(boundary=Boundary.MARKED, origin__file__iregex=r"\.te?xt$")
+    rows = files.values_list("id", "name", "origin__file").annotate(
+        size=Count("sentences"),
+        sides=Count("sentences__side", distinct=True, filter=~Q(sentences__side__in=["", NOWHERE])),
+    )
+    total = project.sentences.count()
+    return {
+        key for key, name, file, size, sides in rows if name == Path(file).stem and (sides > 1 or 10 * size > total)
+    }
+
+
+def store(project: Project, placed: Mapping[str, str], cut: Set[int]) -> None:
+    """The rest of a document goes with its released part, unless it is `cut`. Train, dev and test are for good."""
     rows = project.sentences.order_by("position").values_list("position", "document", "document__boundary", "side")
     changes = defaultdict(list)
-    for _key, group in groupby(rows.iterator(5000), lambda row: -row[0] if row[2] == Boundary.NONE else row[1]):
+    for _key, group in groupby(
+        rows.iterator(5000), lambda row: -row[0] if row[2] == Boundary.NONE or row[1] in cut else row[1]
+    ):
         own = [(position, old, placed.get(unit_id(position), "")) for position, _document, _boundary, old in group]
         usual = max((new for _position, _old, new in own), key=lambda side: (side not in ("", NOWHERE), side))
         for position, old, new in own:

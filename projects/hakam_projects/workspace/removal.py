@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from hakam_projects.annotation.models import Item
+from hakam_projects.audit import log
 from hakam_projects.exchange import transfers
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
@@ -24,6 +25,7 @@ def delete(project: Project, confirmation: str) -> None:
         raise ValidationError(
             {"confirm": _("To delete the project, type its short name: %(slug)s.") % {"slug": project.slug}}
         )
+    log.record("project", project, "deleted")
     Project.objects.filter(pk=project.pk).update(deleted=True, archived=True, slug=uuid4().hex)
     enqueue("removal", project.pk)
 

@@ -67,7 +67,7 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
     A study's dimensions all join its one task, at any time: what was judged before just lacks the new one.
     """
     with transaction.atomic():
-        corpus.lock(project)
+        corpus.amend(project)
         known = project.sentences.filter(aside=Sentence.KNOWN).values("position")
         sizes = KINDS[details["kind"]].sizes
         if (Task.Size.TUPLE in sizes) != project.ranks:
@@ -93,7 +93,7 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
 
 def change_layer(layer: Layer, **changes: Any) -> Layer:
     with transaction.atomic():
-        corpus.lock(layer.project)
+        corpus.amend(layer.project)
         layer.refresh_from_db()
         before = layer.scheme()
         _save(layer, changes)
@@ -116,7 +116,7 @@ def change_layer(layer: Layer, **changes: Any) -> Layer:
 def remove_layer(layer: Layer) -> None:
     """A task goes with its last layer."""
     with transaction.atomic():
-        corpus.lock(layer.project)
+        corpus.amend(layer.project)
         _refuse_if_used(layer, layer.scheme(), "name", _("The layer cannot be removed."))
         if not layer.project.layers.exclude(pk=layer.pk).exists():
             raise ValidationError({"name": _("A project needs a layer. Add another one first.")})
