@@ -18,6 +18,7 @@ from hakam_projects.projects.models import Project
 from tests.projects.conftest import Person, Study, run_jobs
 from tests.projects.test_access import furnished
 from tests.projects.test_ranking import ids, judge, scores, things
+from tests.projects.test_releases import files, release, reviews, sides
 from tests.support.files import tagged
 
 SENTENCES = ["Bir/{} kun/NOUN", "bir/{} olma/NOUN", "бир/{} ot/{}", "BIR/{} yil/NOUN"]
@@ -185,6 +186,18 @@ def test_precedent_half_settled_items_and_batches_follow_a_moved_project(adjudic
     assert f"batches/{batch.pk}/undo" in copy.lead.page(path)
     copy.lead.call("post", f"batches/{batch.pk}/undo/")
     assert copy.status("gold") == (2,) and adjudicated.status("gold") == (3,)
+
+
+def test_a_moved_project_keeps_its_releases_and_their_sides(study, archive):
+    made = study("sentiment")
+    made.load(reviews(range(40)), "--gold")
+    first = release(made, sharing="sealed")
+    copy = moved(made, archive, "--same-accounts")
+    [carried] = copy.lead.call("get", "releases/")
+    assert files(copy.lead, carried) == files(made.lead, first)
+    assert sides(copy, release(copy, "v2", seed=9)) == sides(made, first)
+    assert copy.project.tasks.get().items.filter(sealed=True).count() == 4
+    assert copy.project.releases.get(name="v1").folder != made.project.releases.get().folder
 
 
 def test_a_moved_study_goes_on_with_the_same_tuples_and_scores(study, archive):

@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 import subprocess
 import sys
 import traceback
@@ -88,6 +89,7 @@ def crashes(path, sample, *commands):
             with transaction.atomic():
                 result = CliRunner().invoke(main, list(map(str, command)))
                 transaction.set_rollback(True)
+            shutil.rmtree(path.parent / "made", ignore_errors=True)  # `split` needs an empty folder
             assert content is not sample or result.exit_code == 0, result.output
             if not isinstance(result.exception, SystemExit | None):
                 place = [each for each in traceback.extract_tb(result.exc_info[2]) if "/hakam" in each.filename][-1]
@@ -140,6 +142,23 @@ def test_other_tables(study, write, tmp_path, monkeypatch, name, sample, command
     write("gold.jsonl", RECORDS)
     write("items.csv", ITEMS)
     assert not (found := crashes(tmp_path / name, sample.encode(), command.format(name).split())), found
+
+
+@pytest.mark.parametrize("name", ["conllu", "conll2003", "jsonl", "csv", "text"])
+def test_splitting_and_leaks(db, hakam, write, tmp_path, name):
+    source = write("a.jsonl", jsonl(*({"text": f"Amir{n} keldi.", "entities": [span(0, 5, "PER")]} for n in range(10))))
+    path = tmp_path / f"fuzzed{FORMATS[name].extensions[0]}"
+    hakam("convert", source, path, "--to", name, "--allow-loss")
+    commands = ("split", path, "--output", tmp_path / "made"), ("leaks", write("other.txt", "Xiva"), path)
+    assert not (found := crashes(path, path.read_bytes(), *commands)), found
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "items.jsonl", "test.txt"])
+def test_releases(db, hakam, write, tmp_path, name):
+    source, first = write("a.txt", "".join(f"gap {n}\n" for n in range(10))), tmp_path / "v1"
+    hakam("split", source, "--output", first)
+    commands = ("verify", first), ("split", source, "--earlier", first, "--output", first / "made")
+    assert not (found := crashes(first / name, (first / name).read_bytes(), *commands)), found
 
 
 def test_archives(study, hakam, tmp_path):
