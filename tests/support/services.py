@@ -106,6 +106,8 @@ def postgresql_process(durable=False):
             return not subprocess.call([_binary("pg_isready"), "-q", "-h", "127.0.0.1", "-p", str(port), "-U", "hakam"])
 
         command = [_binary("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", port, "-k", folder]
+        # It cannot see a test's uncommitted rows, and would have the planner take full tables for empty ones.
+        command += ["-c", f"autovacuum={durable}"]
         with Process([*command, "-c", f"fsync={durable}"], f"{folder}/log", ready, user=user, cwd=folder) as server:
             server.url = f"postgres://hakam@127.0.0.1:{port}/postgres"
             try:
