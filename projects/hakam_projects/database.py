@@ -113,6 +113,12 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
             )
 
 
+def outgrown(model: type[models.Model], added: int) -> bool:
+    """Whether so many rows are over a tenth of what PostgreSQL's planner believes the table to hold."""
+    believed = "SELECT reltuples FROM pg_class WHERE oid = CAST(%s AS regclass)"
+    return connection.vendor == "postgresql" and query(believed, [model._meta.db_table])[0][0] < 10 * added
+
+
 def refresh_statistics(*tables: type[models.Model]) -> None:
     """After a bulk load, so that PostgreSQL does not plan for tables that it believes empty."""
     if connection.vendor == "postgresql":

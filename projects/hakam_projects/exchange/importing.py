@@ -25,7 +25,7 @@ from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Assignment, Item, Key
 from hakam_projects.audit import log
-from hakam_projects.database import refresh_statistics
+from hakam_projects.database import outgrown, refresh_statistics
 from hakam_projects.exchange import entries
 from hakam_projects.exchange.binding import Binding
 from hakam_projects.exchange.matching import Known, Matcher
@@ -345,5 +345,5 @@ class _Import:
             for task in self.tasks:
                 if task.overlap_share < 1 or task.audit_share:
                     items.share_out(task, task.items.filter(position__gt=self.start, closed=False))
-            if report.sentences >= BATCH:
+            if report.sentences >= BATCH or outgrown(Assignment, report.sentences):
                 refresh_statistics(models.Document, models.Sentence, Item, Assignment, Annotation, Gold)
