@@ -3,10 +3,12 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.utils.functional import SimpleLazyObject
 from environ import Env
 
 from hakam import environment as env
 from hakam import home
+from hakam_corpus import extensions
 
 PACKAGE = Path(__file__).parent
 HAKAM_HOME = home.folder()
@@ -147,6 +149,7 @@ LANGUAGE_CODE = "en"
 TIME_ZONE = env.time_zone("HAKAM_TIME_ZONE")
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = SimpleLazyObject(extensions.static_folders)
 WHITENOISE_USE_FINDERS = True  # so that an installation needs no collectstatic
 MEDIA_ROOT = HAKAM_HOME / "files"
 CACHES = {

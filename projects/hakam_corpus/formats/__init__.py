@@ -1,4 +1,4 @@
-"""The file formats. Adding one takes a module here and an entry in `_ALL`."""
+"""The file formats. Each is a module here, with an entry in `_OWN`, or comes from another package."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TextIO
 from uuid import uuid4
 
+from hakam_corpus import extensions
 from hakam_corpus.document import Boundary, Document
 from hakam_corpus.errors import InputError, LossError
 from hakam_corpus.formats.base import Format, Inventory, Plan, Source, take_stock
@@ -40,7 +41,7 @@ __all__ = [
 ]
 
 # In the order in which they are asked whether a file is theirs, and whether an extension is.
-_ALL = (
+_OWN = (
     Conllx(),
     Conllu(),
     Conll2012(),
@@ -55,17 +56,22 @@ _ALL = (
     Brat(),
     Text(),
 )
-FORMATS: dict[str, Format] = {
-    each.name: each for each in sorted(_ALL, key=lambda each: (not each.shapes, each.title.lower()))
-}
+FORMATS: extensions.Registry[Format] = extensions.Registry(
+    extensions.FORMATS, Format, sorted(_OWN, key=lambda each: (not each.shapes, each.title.lower()))
+)
 
 # People save several formats under each of these, so the content is asked first.
 _LOOSE_EXTENSIONS = (".txt", ".tsv", ".conll", ".jsonl", ".json")
 _OTHER_PROGRAMS = (".xls", ".ods", ".docx", ".doc", ".odt", ".pdf", ".zip", ".gz", ".rar", ".7z")
 
 
+def _in_turn() -> Iterator[Format]:
+    yield from _OWN
+    yield from FORMATS.added.values()
+
+
 def _by_extension(name: str) -> Format | None:
-    return next((each for each in _ALL if Path(name).suffix.lower() in each.extensions), None)
+    return next((each for each in _in_turn() if Path(name).suffix.lower() in each.extensions), None)
 
 
 def for_output(path: Path, name: str = "") -> Format:
@@ -90,7 +96,8 @@ def recognise(source: Source) -> Format:
         except InputError as error:
             error.file = source.name
             raise
-        found = next((each for each in _ALL if each.recognises(head)), found)
+        # Installing a package never changes how a file with one of Hakam's own extensions is read.
+        found = next((each for each in (_OWN if found else _in_turn()) if each.recognises(head)), found)
     if found is None:
         cause = _("The format is not clear from the file. Choose one of: %(names)s.") % {"names": ", ".join(FORMATS)}
         raise InputError(cause, file=source.name)

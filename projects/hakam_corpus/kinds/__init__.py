@@ -1,5 +1,6 @@
-"""The layer kinds. Adding one takes a module here, an entry in `KINDS` and an editor module."""
+"""The layer kinds. Each is a module here or in another package, with an editor module."""
 
+from hakam_corpus import extensions
 from hakam_corpus.kinds.base import Claims, Kind, Scheme
 from hakam_corpus.kinds.bestworst import BestWorst
 from hakam_corpus.kinds.coreference import Coreference
@@ -14,9 +15,10 @@ from hakam_corpus.kinds.texts import Texts
 
 __all__ = ["KINDS", "Claims", "Kind", "Scheme"]
 
-KINDS: dict[str, Kind] = {
-    kind.name: kind
-    for kind in (
+KINDS: extensions.Registry[Kind] = extensions.Registry(
+    extensions.KINDS,
+    Kind,
+    (
         Labels(),
         Scales(),
         Tags(),
@@ -27,5 +29,5 @@ KINDS: dict[str, Kind] = {
         Relations(),
         Coreference(),
         BestWorst(),
-    )
-}
+    ),
+)
