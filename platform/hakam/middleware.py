@@ -11,11 +11,13 @@ from typing import Any
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views import defaults
 
 from hakam import logs
-from hakam_projects.accounts import throttling
+from hakam_projects.accounts import language, throttling
+from hakam_projects.languages import speaking
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +53,8 @@ class Guard:
         self.counts[key] += 1
         if self.counts[key] <= settings.HAKAM_RATE:
             return None
-        cause = _("You may send at most %(most)d requests a second.") % {"most": settings.HAKAM_RATE}
+        with speaking(language.of_visitor(request)):
+            cause = _("You may send at most %(most)d requests a second.") % {"most": settings.HAKAM_RATE}
         return _refusal(request, 429, cause)
 
     def process_view(self, request: HttpRequest, *_view: Any) -> HttpResponse | None:
@@ -83,7 +86,8 @@ def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse |
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Reading the session can meet an outage before any view does."""
-    return _outage(request, sys.exception()) or defaults.server_error(request)
+    with speaking(translation.get_language() if request.resolver_match else language.of_visitor(request)):
+        return _outage(request, sys.exception()) or defaults.server_error(request)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

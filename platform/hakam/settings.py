@@ -1,5 +1,6 @@
 """Django's settings. The environment changes them; `docs/running.md` lists the variables."""
 
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -95,6 +96,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "hakam_projects.accounts.language.middleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "hakam_projects.audit.log.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -146,6 +148,18 @@ EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.sender("HAKAM_MAIL_FROM", f"hakam@{urlsplit(HAKAM_URL).hostname or 'localhost'}")
 
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("uz", "Oʻzbekcha"), ("ru", "Русский"), ("ar", "العربية")]
+LANGUAGE_COOKIE_NAME = "language"
+FORMAT_MODULE_PATH = "hakam.locale"
+# The REST framework is not an installed app, so Django would not find its messages.
+LOCALE_PATHS = [Path(find_spec("rest_framework").origin).with_name("locale")]  # type: ignore[union-attr, arg-type]
+HAKAM_CATALOGUE = "hakam.locale.catalogues.install"
+HAKAM_ALWAYS_ENGLISH = {
+    "/api/v1/schema/",
+    "/health/",
+    "/ready/",
+    "/translations.js",
+}  # or say their language themselves
 TIME_ZONE = env.time_zone("HAKAM_TIME_ZONE")
 
 STATIC_URL = "/static/"
@@ -225,6 +239,9 @@ HAKAM_JOBS = {
 }
 # Those that people wait for as they work. The others never take a worker's last process.
 HAKAM_SHORT_JOBS = ["refresh", "progress", "agreement", "selection", "ranking", "own work", "stalling", "password link"]
+# Those that answer one person, and run in the language of the request. The others store English, or codes.
+HAKAM_PERSONAL_JOBS = ["import", "judgments", "export", "relabel", "release", "trial", "corpus check", "ranking"]
+HAKAM_PERSONAL_JOBS += ["password link"]
 HAKAM_JOB_LEASE = env.number("HAKAM_JOB_LEASE", 30, least=3)  # seconds until a killed worker's job starts again
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -1,9 +1,10 @@
 from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.decorators.cache import cache_control
-from django.views.i18n import JavaScriptCatalog
+from django.views.decorators.gzip import gzip_page
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from hakam.locale.views import Scripts
 from hakam_projects.accounts import urls as accounts
 from hakam_projects.adjudication import urls as adjudication
 from hakam_projects.administration import urls as administration
@@ -41,7 +42,7 @@ calls = [
         name="api-docs",
     ),
 ]
-catalog = cache_control(private=True, max_age=600)(JavaScriptCatalog.as_view(packages=["hakam"]))
+catalog = cache_control(private=True, max_age=600)(gzip_page(Scripts.as_view()))
 
 handler404 = "hakam.middleware.not_found"
 handler500 = "hakam.middleware.server_error"

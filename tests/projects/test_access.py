@@ -35,6 +35,7 @@ RULES = {
     **{name: rule for part in PARTS for name, rule in part.RULES.items()},
     "translations": {"get": ANYONE},
     "sign-in": {"get post": ANYONE},
+    "language": {"post": ANYONE},
     "sign-out": {"post": SIGNED_IN},
     "setup": {"get post": ANYONE},  # with the link's secret, as the next two
     "choose-password": {"get post": ANYONE},

@@ -2,11 +2,13 @@
 
 from django.conf import settings
 from django.core.mail import send_mail
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from hakam_projects.accounts import links
 from hakam_projects.accounts.models import User
 from hakam_projects.jobs.progress import Progress
+from hakam_projects.languages import speaking
 
 
 def possible() -> bool:
@@ -18,6 +20,11 @@ def link_job(user_id: int, progress: Progress) -> None:
     user = User.objects.filter(pk=user_id, is_active=True).exclude(email="").first()
     if user is None or not possible():
         return
+    with speaking(user.mail_language or get_language()):  # else that of whoever invited them
+        _send_link(user)
+
+
+def _send_link(user: User) -> None:
     if user.last_login or user.has_usable_password():
         subject, why = (
             _("A new password for Hakam"),

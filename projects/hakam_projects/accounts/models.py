@@ -6,6 +6,13 @@ class User(AbstractUser):
     """An administrator is a superuser, and may act as a lead of every project."""
 
     can_lead = models.BooleanField(default=False, help_text="May create projects.")
+    language = models.CharField(max_length=10, blank=True, default="")  # empty until they choose one
+    browser_language = models.CharField(max_length=10, blank=True, default="")  # when they last signed in
+
+    @property
+    def mail_language(self) -> str:
+        """Empty for someone who has not come yet."""
+        return self.language or self.browser_language
 
     @property
     def may_create_projects(self) -> bool:

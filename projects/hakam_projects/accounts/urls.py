@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
-from hakam_projects.accounts import links, signing_in, views
+from hakam_projects.accounts import language, links, signing_in, views
 
 choose_password = signing_in.ChoosePassword.as_view()
 
@@ -13,6 +13,7 @@ pages = [
     path("sign-out/", auth.LogoutView.as_view(), name="sign-out"),
     path(links.SETUP.format(token="<token>"), views.setup, name="setup"),
     path(links.PASSWORD.format(uidb64="<uidb64>", token="<token>"), choose_password, name="choose-password"),
+    path("language/", language.choose, name="language"),
     path("account/", views.account, name="account"),
     path("account/tokens/", views.new_token, name="new-token"),
     path("account/tokens/<int:token_id>/revoke/", views.revoke_token, name="revoke-token"),

@@ -1,5 +1,10 @@
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_noop
+
+from hakam_corpus.translation import reworded
+
+INTERRUPTED = gettext_noop("This job was interrupted %(count)d times.")
 
 
 class Job(models.Model):
@@ -19,6 +24,7 @@ class Job(models.Model):
     )  # when it may start; once running, when its lease ends; then when it ended
     attempts = models.PositiveSmallIntegerField(default=0)
     seconds = models.FloatField(default=0)  # how long it ran
+    language = models.CharField(max_length=10, default="en")  # of the request that asked for it
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -32,6 +38,11 @@ class Job(models.Model):
             models.Index(fields=["state", "due_at"], name="due_jobs"),
             models.Index(fields=["subject", "kind", "id"], name="jobs_by_subject"),
         ]
+
+    @property
+    def problem(self) -> str:
+        """Its error, in the reader's language."""
+        return reworded(self.error, INTERRUPTED)
 
     @property
     def unfinished(self) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from hakam_projects.database import query, timestamp
 from hakam_projects.jobs.models import Job
@@ -29,9 +30,9 @@ def enqueue(kind: str, subject: int, delay: float = 0) -> int:
             return int(waiting[0][0])
         now = timezone.now()
         added = query(
-            """INSERT INTO jobs_job (kind, subject, state, due_at, attempts, seconds, error, created_at)
-               VALUES (%s, %s, 'queued', %s, 0, 0, '', %s) ON CONFLICT DO NOTHING RETURNING id""",
-            [kind, subject, timestamp(now + timedelta(seconds=delay)), timestamp(now)],
+            """INSERT INTO jobs_job (kind, subject, state, due_at, attempts, seconds, error, created_at, language)
+               VALUES (%s, %s, 'queued', %s, 0, 0, '', %s, %s) ON CONFLICT DO NOTHING RETURNING id""",
+            [kind, subject, timestamp(now + timedelta(seconds=delay)), timestamp(now), get_language()],
         )
         if added:
             transaction.on_commit(partial(announce, added[0][0], delay))

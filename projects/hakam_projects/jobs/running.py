@@ -12,10 +12,11 @@ from django.db import DatabaseError, InterfaceError, OperationalError, connectio
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from hakam_projects.jobs import progress
-from hakam_projects.jobs.models import Job
+from hakam_projects.jobs.models import INTERRUPTED, Job
+from hakam_projects.languages import speaking
 
 logger = logging.getLogger(__name__)
 
@@ -50,12 +51,10 @@ def run(job_id: int) -> None:
     job = Job.objects.get(pk=job_id)
     mine = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempts=job.attempts)
     if job.attempts > MOST_ATTEMPTS:
-        mine.update(
-            state=Job.State.FAILED, error=_("This job was interrupted %(count)d times.") % {"count": MOST_ATTEMPTS}
-        )
+        mine.update(state=Job.State.FAILED, error=INTERRUPTED % {"count": MOST_ATTEMPTS})
         return
     try:
-        with _lease_kept(mine):
+        with _lease_kept(mine), speaking(job.language if job.kind in settings.HAKAM_PERSONAL_JOBS else "en"):
             import_string(settings.HAKAM_JOBS[job.kind])(job.subject, progress.reporter(job_id))
     except (OperationalError, InterfaceError):
         logger.exception("Job %d lost the database. It runs again when its lease ends.", job_id)
@@ -63,7 +62,7 @@ def run(job_id: int) -> None:
         mine.update(state=Job.State.FAILED, error=str(refusal))
     except Exception as error:
         logger.exception("Job %d (%s) failed.", job_id, job.kind)
-        cause = _("Something went wrong in Hakam. The server's log has the details.")
+        cause = gettext_noop("Something went wrong in Hakam. The server's log has the details.")
         mine.update(state=Job.State.FAILED, error=(isinstance(error, OSError) and error.strerror) or cause)
     else:
         ended = timezone.now()
