@@ -159,7 +159,7 @@ HAKAM_ALWAYS_ENGLISH = {
     "/health/",
     "/ready/",
     "/translations.js",
-}  # or say their language themselves
+}  # the last is told its language
 TIME_ZONE = env.time_zone("HAKAM_TIME_ZONE")
 
 STATIC_URL = "/static/"

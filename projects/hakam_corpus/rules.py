@@ -1,13 +1,16 @@
 """Rules that a lead sets without code: where a word has this label, it needs or may not have one of those."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Scheme
 from hakam_corpus.translation import gettext as _
+from hakam_corpus.translation import gettext_noop, reworded
 
 MOST_RULES = 200
+_NEEDS = gettext_noop("%(label)s in %(layer)s needs %(labels)s in %(other)s")
+_RULES_OUT = gettext_noop("%(label)s in %(layer)s rules out %(labels)s in %(other)s")
 
 
 class Rule(NamedTuple):
@@ -19,10 +22,11 @@ class Rule(NamedTuple):
     blocking: bool  # or else it flags
 
     def __str__(self) -> str:
+        return self.worded(_)
+
+    def worded(self, translate: Callable[[str], str]) -> str:
         names = {"label": self.label, "layer": self.layer, "labels": ", ".join(self.labels), "other": self.other}
-        if self.requires:
-            return _("%(label)s in %(layer)s needs %(labels)s in %(other)s") % names
-        return _("%(label)s in %(layer)s rules out %(labels)s in %(other)s") % names
+        return translate(_NEEDS if self.requires else _RULES_OUT) % names
 
 
 class Breach(NamedTuple):
@@ -31,7 +35,21 @@ class Breach(NamedTuple):
     words: str
 
     def __str__(self) -> str:
-        return f"“{self.words[:60]}”: {self.rule}." if self.extent else f"{self.rule}."
+        return self.worded(_)
+
+    def worded(self, translate: Callable[[str], str]) -> str:
+        rule = self.rule.worded(translate)
+        return f"“{self.words[:60]}”: {rule}." if self.extent else f"{rule}."
+
+
+def shown(stored: str) -> str:
+    """A rule, a breach or a layer's irregularity, which is stored in English, in the reader's language."""
+    words, quoted, rest = stored.rpartition("”: ")
+    rule = rest.removesuffix(".")
+    if (said := reworded(rule, _NEEDS, _RULES_OUT)) == rule:
+        layer, colon, what = rule.rpartition(": ")
+        said = layer + colon + reworded(what)
+    return words + quoted + said + rest[len(rule) :]
 
 
 def covers(name: str, label: str) -> bool:

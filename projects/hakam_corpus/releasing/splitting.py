@@ -16,6 +16,7 @@ from hakam_corpus.releasing.comparing import Comparison
 from hakam_corpus.releasing.manifest import SIDES, Method, Profile, Reason, SetAside, Side
 from hakam_corpus.releasing.sharing import sharing
 from hakam_corpus.translation import gettext as _
+from hakam_corpus.translation import gettext_noop, reworded
 from hakam_scoring.estimate import Ints, ranges
 from hakam_scoring.leakage.graph import NOWHERE, Ties, totals
 from hakam_scoring.leakage.sides import Sides, Units, assign
@@ -171,16 +172,25 @@ def _too_few(side: Side, done: Sides, method: Method) -> str:
     return cause % {"side": side, "groups": done.blocks, "clusters": done.clusters, "window": method.window}
 
 
+_MISSED = gettext_noop("%(side)s has %(share).1f%% of the items, not %(wanted)g%%, since tied items stay together.")
+_LOST = gettext_noop(
+    "%(share).1f%% of the items were set aside to keep the sides apart. Removing boilerplate saves them."
+)
+
+
+def shown(warning: str) -> str:
+    """Warnings go into the manifest and the data card, and so they are made in English."""
+    return reworded(warning, _MISSED, _LOST)
+
+
 def _warnings(counts: Mapping[Side, int], wanted: Sequence[Fraction], aside: list[SetAside]) -> list[str]:
     total = sum(counts.values())
-    missed = _("%(side)s has %(share).1f%% of the items, not %(wanted)g%%, since tied items stay together.")
     warnings = [
-        missed % {"side": side, "share": 100 * counts[side] / total, "wanted": float(100 * share)}
+        _MISSED % {"side": side, "share": 100 * counts[side] / total, "wanted": float(100 * share)}
         for side, share in list(zip(SIDES, wanted, strict=True))[1:]
         if abs(counts[side] - share * total) > max(Fraction(1), share * total / 10)
     ]
     lost = sum(each.items for each in aside if each.reason != "empty")
     if 20 * lost > total + lost:
-        cause = _("%(share).1f%% of the items were set aside to keep the sides apart. Removing boilerplate saves them.")
-        warnings.append(cause % {"share": 100 * lost / (total + lost)})
+        warnings.append(_LOST % {"share": 100 * lost / (total + lost)})
     return warnings

@@ -179,7 +179,7 @@ def screened(answer: Answer, text: Passage, schemes: Sequence[Scheme], task: Tas
     found = list(rules.breaches(answer, text, schemes, task.screens()))
     if blocked := {f"answer.{each.rule.layer}": str(each) for each in reversed(found) if each.rule.blocking}:
         raise ValidationError(blocked)
-    return "\n".join(map(str, found[:10]))
+    return "\n".join(each.worded(str) for each in found[:10])  # in English, since others read them
 
 
 def lesson(work: Work) -> dict[str, Any] | None:

@@ -77,7 +77,7 @@ def findings(task: Task, counted: Counter[str], progress: Progress = silent) -> 
                 found = [(str(each.rule), each.extent) for each in rules.breaches(answer, text, schemes, screens)]
                 for scheme in (each for each in schemes if each.name in answer):
                     found += [
-                        (f"{scheme.name}: {_(what)}", None) for what in scheme.kind.irregular(answer[scheme.name], text)
+                        (f"{scheme.name}: {what}", None) for what in scheme.kind.irregular(answer[scheme.name], text)
                     ]
                 for rule, extent in found:
                     said = {"item": item, "name": text.name, "annotator": name or None, "rule": rule}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hakam_corpus import concordance
+from hakam_corpus import concordance, rules
 from hakam_projects.adjudication import concordances
 from hakam_projects.adjudication.models import Dispute
 from hakam_projects.adjudication.queue import Queue
@@ -36,7 +36,7 @@ def _flagged(member: Member) -> list[dict[str, Any]]:
     named = member.may_lead or member.project.show_names
     return [
         {"assignment": each.pk, "item": each.item_id, "by": each.member.name if named else None}
-        | {"rules": each.flagged.split("\n")}
+        | {"rules": list(map(rules.shown, each.flagged.split("\n")))}
         | concordance.line(text.text, None)._asdict()
         for each, text in zip(found, texts, strict=True)
     ]

@@ -316,7 +316,7 @@ class _Import:
         self.report.annotated += bool(answer)
         for scheme in blanks if answer and self.as_answers else ():
             for what in scheme.kind.irregular(answer[scheme.name], text) if scheme.name in answer else ():
-                seen = self.report.irregular.setdefault(f"{scheme.name}: {_(what)}", [0])
+                seen = self.report.irregular.setdefault(f"{scheme.name}: {what}", [0])
                 seen[0] += 1
                 seen += [f"{source.name}:{text.line}"] * (len(seen) <= SAMPLE)
         if len(self.report.sample) < SAMPLE:

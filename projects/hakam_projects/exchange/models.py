@@ -40,7 +40,7 @@ class Transfer(models.Model):
     @property
     def problem(self) -> str:
         """Why the file was refused, or why its job broke off."""
-        return self.error or (self.job.error if self.job else "")
+        return self.error or (self.job.problem if self.job else "")
 
     @property
     def status(self) -> str:

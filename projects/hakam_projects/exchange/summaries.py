@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from hakam_corpus import rules
 from hakam_projects.exchange import exporting, importing
 
 
@@ -38,7 +39,7 @@ def of_import(report: importing.Report, mode: str, *, preview: bool = False) -> 
         for what, (count, *places) in report.irregular.items():
             lines.append(
                 _("Irregular, and kept as it is: %(what)s, in %(count)d (%(places)s).")
-                % {"what": what, "count": count, "places": ", ".join(places)}
+                % {"what": rules.shown(what), "count": count, "places": ", ".join(places)}
             )
         if not preview:
             lines.append(

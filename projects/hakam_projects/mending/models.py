@@ -24,4 +24,4 @@ class Mend(models.Model):
 
     @property
     def problem(self) -> str:
-        return self.error or (self.job.error if self.job else "")
+        return self.error or (self.job.problem if self.job else "")

@@ -15,11 +15,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from hakam_projects.accounts.models import User
 from hakam_projects.annotation import claims
 from hakam_projects.annotation.models import Annotation, Assignment, Standing
 from hakam_projects.annotation.standings import has_material
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
+from hakam_projects.languages import speaking
 from hakam_projects.projects.models import Project, Task
 from hakam_projects.quality import habits
 from hakam_projects.quality.models import Alert
@@ -137,6 +139,14 @@ def described(alert: Alert, project: Project) -> dict[str, Any]:
     }
 
 
+def _letter(alerts: list[Alert], project: Project, lead: User) -> tuple[str, str, None, list[str]]:
+    with speaking(lead.mail_language or "en"):
+        told = [described(each, project) for each in alerts]
+        subject = " ".join((_("Hakam: alerts in %(name)s") % {"name": project.name}).split())
+    body = "\n\n".join(f"{each['text']}\n{settings.HAKAM_URL}{each['link']}" for each in told)
+    return subject, body, None, [lead.email]
+
+
 def mail(project: Project) -> None:
     """Tell each lead who has an address. If the mail server cannot be reached, the next refresh tries again."""
     leads = project.members.filter(lead=True, user__is_active=True).exclude(user__email="")
@@ -144,11 +154,10 @@ def mail(project: Project) -> None:
     if not (settings.HAKAM_MAILS and new):
         return
     claimed = [each for each in new if Alert.objects.filter(pk=each.pk, mailed=False).update(mailed=True)]
-    told = [described(each, project) for each in claimed]
-    body = "\n\n".join(f"{each['text']}\n{settings.HAKAM_URL}{each['link']}" for each in told)
-    subject = " ".join((_("Hakam: alerts in %(name)s") % {"name": project.name}).split())
     try:
-        send_mass_mail([(subject, body, None, [to]) for to in leads.values_list("user__email", flat=True) if told])
+        send_mass_mail(
+            [_letter(claimed, project, each) for each in User.objects.filter(pk__in=leads.values("user")) if claimed]
+        )
     except OSError as error:
         logger.warning("Alerts could not be mailed: %s", error)
         Alert.objects.filter(pk__in=[each.pk for each in claimed]).update(mailed=False)

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
 from hakam_projects.database import pack
+from hakam_projects.languages import speaking
 from hakam_projects.projects.access import page
 from hakam_projects.projects.models import Member, Role
 from hakam_projects.quality import agreement, charts, confusions, reports, wording
@@ -60,6 +61,7 @@ def figures(request: HttpRequest, member: Member, layer_id: int | None = None) -
 
 
 @page(Role.ADJUDICATOR)
+@speaking("en")  # a file is the same whoever downloads it
 def download(request: HttpRequest, member: Member, layer_id: int, file: str) -> HttpResponse:
     layer, selection = get_object_or_404(member.project.layers, pk=layer_id), _selection(request, member)
     found = wording.detail(layer, agreement.stored(member.project, selection).layers.get(layer.name))

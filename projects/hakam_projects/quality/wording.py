@@ -62,6 +62,7 @@ SCORING_WORDS = (
     gettext_noop("only one category was used"),
     gettext_noop("there are more than 200 annotators"),
     gettext_noop("no two annotators both varied on three shared items"),
+    gettext_noop("the scale has negative numbers"),
     gettext_noop("nobody marked anything"),
     gettext_noop("nobody linked two mentions"),
     gettext_noop("too few items have been judged twice"),

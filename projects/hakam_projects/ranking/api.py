@@ -9,6 +9,7 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from hakam_corpus.translation import reworded
 from hakam_projects.audit import log
 from hakam_projects.projects.access import enter
 from hakam_projects.projects.api import checked
@@ -107,7 +108,7 @@ def study(request: Request, slug: str) -> Response:
         return Response(status=202)
     refreshing = reports.refreshing(project)
     layers = {
-        layer.name: {"id": layer.pk, "method": each.method, "scored_at": each.scored_at, "error": each.error}
+        layer.name: {"id": layer.pk, "method": each.method, "scored_at": each.scored_at, "error": reworded(each.error)}
         | each.figures
         for layer, each in reports.stored(project).items()
         if each

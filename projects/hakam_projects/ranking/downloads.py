@@ -6,6 +6,7 @@ from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 
 from hakam_projects.database import pack
+from hakam_projects.languages import speaking
 from hakam_projects.projects.models import Layer
 from hakam_projects.ranking import charts
 from hakam_projects.ranking.models import Design, Ranking
@@ -25,6 +26,7 @@ def _attached(content: str | None, kind: str, name: str) -> HttpResponse:
     return HttpResponse(content, f"{kind}; charset=utf-8", headers={"Content-Disposition": disposition})
 
 
+@speaking("en")
 def of_layer(layer: Layer, file: str) -> HttpResponse:
     ranking = Ranking.objects.filter(layer=layer).defer("table").first()
     if not ranking or file not in _FILES:

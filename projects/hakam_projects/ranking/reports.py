@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.translation import get_language
 
 from hakam_corpus.spelling import match_key
 from hakam_projects.jobs.models import Job
@@ -24,6 +25,7 @@ def ask(project: Project, **changes: Any) -> None:
     """Change settings, and score again. Someone is waiting, so the job does not rest first."""
     designs.request(project, **changes)
     job = enqueue("ranking", project.pk)
+    Job.objects.filter(pk=job).update(language=get_language())  # it may have been waiting for someone else
     if Job.objects.filter(pk=job, state=Job.State.QUEUED, due_at__gt=timezone.now()).update(due_at=timezone.now()):
         announce(job)
 
@@ -34,7 +36,7 @@ def refreshing(project: Project) -> bool:
 
 def failure(project: Project) -> str:
     last = Job.objects.filter(kind="ranking", subject=project.pk).order_by("-id").first()
-    return last.error if last else ""
+    return last.problem if last else ""
 
 
 def stored(project: Project) -> dict[Layer, Ranking | None]:

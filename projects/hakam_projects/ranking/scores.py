@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext
 
 from hakam_corpus.bestworst import Item, Study, write_scores
 from hakam_projects.database import insert
@@ -52,7 +51,7 @@ def score(project: Project, progress: Progress = silent) -> None:
         try:
             scores = bestworst.score(given, design.method)
         except bestworst.FitError as error:
-            result["error"] = gettext(str(error))
+            result["error"] = str(error)
         else:
             write_scores(scores, found.items, table := io.StringIO())
             result["table"], rows = table.getvalue(), _rows(scores, units)

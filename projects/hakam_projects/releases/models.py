@@ -53,7 +53,7 @@ class Work(models.Model):
 
     @property
     def problem(self) -> str:
-        return self.error or (self.job.error if self.job and not self.finished_at else "")
+        return self.error or (self.job.problem if self.job and not self.finished_at else "")
 
     @property
     def status(self) -> str:

@@ -141,8 +141,11 @@ def release(request: HttpRequest, member: Member, release_id: int) -> HttpRespon
         "sharings": Release.Sharing.choices,
     }
     if found.status == "done":
+        from hakam_corpus.releasing import splitting
+
         sides = found.result["splits"]
         context |= {
+            "warnings": list(map(splitting.shown, found.result["warnings"])),
             "sides": sides.items(),
             "labels": _compared(sides, "labels"),
             "sources": _compared(sides, "sources"),

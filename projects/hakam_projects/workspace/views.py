@@ -117,7 +117,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         ),
         "checked": member.may_lead and report.progress["free"] and checking.summary(project),
         "piloted": project.tasks.exclude(pilot=0),
-        "failure": last.error if last else "",
+        "failure": last.problem if last else "",
         "layers": [wording.describe(layer, measured.layers.get(layer.name)) for layer in project.layers.all()],
         "people": [
             (each, people.get(str(each.pk), {})) for each in everyone if each.annotator or str(each.pk) in people

@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 import msgspec
 from django.db.models import Q, UUIDField
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from hakam_corpus.errors import InputError
 from hakam_projects.accounts.models import User
@@ -71,7 +72,7 @@ def _unfinished_jobs(archive: Archive, own: dict[str, tables.Table], ids: Ids) -
         for column in (each.attname for each in tables.fields(table) if each.related_model is Job):
             for row in archive.records(table):
                 if job := jobs.get(row[column]):
-                    error = job["error"] or _("The project was archived before this job had finished.")
+                    error = job["error"] or gettext_noop("The project was archived before this job had finished.")
                     subject = ids.one(label, job["subject"])
                     made[job["id"]] = Job.objects.create(
                         kind=job["kind"], subject=subject, state=Job.State.FAILED, error=error
