@@ -11,6 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.urls import is_valid_path
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views import defaults
@@ -92,5 +93,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
+        if request.method not in ("GET", "HEAD") and is_valid_path(request.path_info + "/"):
+            # After a 404 Django would redirect, and clients follow that with a GET that seems to succeed.
+            return _refusal(request, 400, _("Add a / to the end of this address."))
         return _refusal(request, 404, _("There is no such call. They are listed at /api/v1/docs/."))
     return defaults.page_not_found(request, exception)

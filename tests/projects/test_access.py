@@ -73,6 +73,7 @@ RULES = {
     "api-members": {"get post": LEADS},
     "api-member": {"put": LEADS},
     "api-invitations": {"post": LEADS},
+    "api-items": {"get": LEADS},
     "api-imports": {"post": LEADS},
     "api-import": {"get post": LEADS},
     "api-exports": {"post": LEADS},

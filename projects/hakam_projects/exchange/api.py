@@ -1,7 +1,9 @@
 from typing import Any
 
+import msgspec
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
@@ -10,14 +12,18 @@ from rest_framework.decorators import api_view, parser_classes
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
 
-from hakam_projects.exchange import transfers
+from hakam_projects.annotation.models import Item
+from hakam_projects.annotation.serializers import ItemSerializer
+from hakam_projects.exchange import listing, transfers
 from hakam_projects.exchange.forms import CHOICES, EXPORT_FORMATS, IMPORT_FORMATS, MODES
 from hakam_projects.exchange.importing import Mode
 from hakam_projects.exchange.models import Export, Import, Transfer
 from hakam_projects.projects.access import enter
-from hakam_projects.projects.api import checked
+from hakam_projects.projects.api import Strict, checked
 from hakam_projects.projects.models import Role
+from hakam_projects.refusals import Conflict
 
 TAGS = ["files"]
 
@@ -26,16 +32,27 @@ def _text(most: int, help_text: str = "") -> serializers.CharField:
     return serializers.CharField(required=False, allow_blank=True, max_length=most, help_text=help_text)
 
 
-class ImportOptionsSerializer(serializers.Serializer):
-    mode = serializers.ChoiceField(MODES, required=False)
+class _Columns(serializers.DictField):
+    def get_value(self, dictionary: Any) -> Any:
+        """A form holds it as JSON, or as columns.LAYER=NAME."""
+        if isinstance(given := dictionary.get(self.field_name), str):
+            try:
+                return msgspec.json.decode(given or "{}", type=dict[str, str])
+            except msgspec.DecodeError:
+                return given
+        return super().get_value(dictionary)
+
+
+class ImportOptionsSerializer(Strict):
+    mode = serializers.ChoiceField(
+        MODES, required=False, help_text="What the files' annotations are. A model's predictions are suggestions."
+    )
     annotator = _text(150, "Whose work it is, in the mode annotator.")
     format = serializers.ChoiceField(IMPORT_FORMATS, required=False)
     encoding = _text(40)
     text_column = _text(200)
     whole_files = serializers.BooleanField(required=False, help_text="A file without document marks is one item.")
-    columns = serializers.DictField(
-        child=serializers.CharField(), required=False, help_text="Layer name -> the file's name for it."
-    )
+    columns = _Columns(child=serializers.CharField(), required=False, help_text="Layer name -> the file's name for it.")
     address = _text(500)
     version = _text(100)
     licence = _text(200)
@@ -60,7 +77,7 @@ class UploadSerializer(ImportOptionsSerializer):
     file = serializers.ListField(child=serializers.FileField(allow_empty_file=True), allow_empty=False)
 
 
-class ExportOptionsSerializer(serializers.Serializer):
+class ExportOptionsSerializer(Strict):
     format = serializers.ChoiceField(EXPORT_FORMATS)
     layers = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="By default, all that the format holds."
@@ -77,7 +94,55 @@ class TransferSerializer(serializers.Serializer):
     state = serializers.ChoiceField(Transfer.State.choices, source="status")
     progress = serializers.FloatField(help_text="From 0 to 1.")
     error = serializers.CharField(source="problem", allow_blank=True)
-    report = serializers.DictField()
+    report = serializers.DictField(help_text="Its `summary` says in sentences what was done.")
+    url = serializers.SerializerMethodField(help_text="Where to ask again. An export's file is under it, at file/.")
+
+    def get_url(self, transfer: Import | Export) -> str:
+        name = "api-import" if isinstance(transfer, Import) else "api-export"
+        path = reverse(name, args=[transfer.member.project.slug, transfer.pk])
+        return str(self.context["request"].build_absolute_uri(path))
+
+
+def _state(request: Request, transfer: Import | Export, status: int = 200) -> Response:
+    return Response(TransferSerializer(transfer, context={"request": request}).data, status=status)
+
+
+class ItemQuerySerializer(Strict):
+    task = serializers.CharField(required=False, help_text="Its name. Needed where the project has several.")
+    limit = serializers.IntegerField(min_value=1, max_value=listing.MOST_ITEMS, default=listing.MOST_ITEMS)
+    after = serializers.IntegerField(min_value=0, max_value=2**62, required=False, help_text="As `next` gives it.")
+
+
+class AnsweredItemSerializer(ItemSerializer):
+    state = serializers.ChoiceField(Item.State.choices)
+    answers = serializers.DictField(help_text="Each annotator's latest answer, by their name.")
+    gold = serializers.DictField(help_text="By layer, for those that have it.")
+    suggestion = serializers.DictField(help_text="What was imported as suggestions, by layer.")
+
+
+class ItemPageSerializer(serializers.Serializer):
+    items = AnsweredItemSerializer(many=True)
+    next = serializers.CharField(allow_null=True, help_text="The address of the next page.")
+    refreshing = serializers.BooleanField(help_text="Whether some of these answers have yet to be made into gold.")
+
+
+@extend_schema(
+    summary="Read the items, with everyone's answers, the gold and the suggestions",
+    parameters=[ItemQuerySerializer],
+    responses=ItemPageSerializer,
+    tags=TAGS,
+)
+@api_view(["GET"])
+def item_list(request: Request, slug: str) -> Response:
+    member = enter(request.user, slug, Role.LEAD)
+    given, tasks = checked(ItemQuerySerializer, request.query_params), member.project.tasks.all()
+    name = given.pop("task", None)
+    if len(chosen := [each for each in tasks if name in (None, each.name)]) != 1:
+        names = ", ".join(each.name for each in tasks)
+        raise serializers.ValidationError({"task": [_("Choose one of: %(names)s.") % {"names": names}]})
+    found = listing.page(member, chosen[0], **given)
+    following = None if found.after is None else replace_query_param(request.build_absolute_uri(), "after", found.after)
+    return Response({"items": found.items, "next": following, "refreshing": found.refreshing})
 
 
 @extend_schema(
@@ -92,7 +157,7 @@ def imports(request: Request, slug: str) -> Response:
     member = enter(request.user, slug, Role.LEAD)
     given = checked(UploadSerializer, request.data)
     files, preview = given.pop("file"), given.pop("preview")
-    return Response(TransferSerializer(transfers.upload(member, files, given, preview=preview)).data, status=202)
+    return _state(request, transfers.upload(member, files, given, preview=preview), 202)
 
 
 @extend_schema(methods=["GET"], summary="Follow an import", responses=TransferSerializer, tags=TAGS)
@@ -109,13 +174,10 @@ def import_detail(request: Request, slug: str, import_id: int) -> Response:
     member = enter(request.user, slug, Role.LEAD)
     transfer = get_object_or_404(Import, pk=import_id, member__project=member.project)
     if request.method == "GET":
-        return Response(TransferSerializer(transfer).data)
+        return _state(request, transfer)
     given = checked(ImportOptionsSerializer, request.data)
     preview = given.pop("preview")
-    return Response(
-        TransferSerializer(transfers.start(transfer, member, transfer.options | given, preview=preview)).data,
-        status=202,
-    )
+    return _state(request, transfers.start(transfer, member, transfer.options | given, preview=preview), 202)
 
 
 @extend_schema(
@@ -125,14 +187,14 @@ def import_detail(request: Request, slug: str, import_id: int) -> Response:
 def exports(request: Request, slug: str) -> Response:
     member = enter(request.user, slug, Role.LEAD)
     transfer = transfers.request_export(member, **checked(ExportOptionsSerializer, request.data))
-    return Response(TransferSerializer(transfer).data, status=202)
+    return _state(request, transfer, 202)
 
 
 @extend_schema(summary="Follow an export", responses=TransferSerializer, tags=TAGS)
 @api_view(["GET"])
 def export_detail(request: Request, slug: str, export_id: int) -> Response:
     project = enter(request.user, slug, Role.LEAD).project
-    return Response(TransferSerializer(get_object_or_404(Export, pk=export_id, member__project=project)).data)
+    return _state(request, get_object_or_404(Export, pk=export_id, member__project=project))
 
 
 @extend_schema(
@@ -141,4 +203,7 @@ def export_detail(request: Request, slug: str, export_id: int) -> Response:
 @api_view(["GET"])
 def download(request: Request, slug: str, export_id: int) -> FileResponse:
     member = enter(request.user, slug, Role.LEAD)
-    return transfers.download(member, get_object_or_404(Export, pk=export_id, member__project=member.project))
+    transfer = get_object_or_404(Export, pk=export_id, member__project=member.project)
+    if transfer.status != Transfer.State.DONE:
+        raise Conflict(transfer.problem or _("This export is still being written. Ask again shortly."))
+    return transfers.download(member, transfer)

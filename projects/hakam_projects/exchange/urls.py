@@ -10,6 +10,7 @@ pages = [
     path("p/<slug:slug>/export/<int:export_id>/file/", views.download, name="download"),
 ]
 calls = [
+    path("projects/<slug:slug>/items/", api.item_list, name="api-items"),
     path("projects/<slug:slug>/imports/", api.imports, name="api-imports"),
     path("projects/<slug:slug>/imports/<int:import_id>/", api.import_detail, name="api-import"),
     path("projects/<slug:slug>/exports/", api.exports, name="api-exports"),

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -5,6 +6,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.datastructures import MultiValueDict
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
@@ -20,8 +22,27 @@ from hakam_projects.projects.models import ROLE_CHOICES, Invitation, Member, Rol
 def checked(serializer: type[serializers.BaseSerializer], data: Any, **options: Any) -> dict[str, Any]:
     """The request's values, or a 400 that names each field at fault."""
     given = serializer(data=data, **options)
-    given.is_valid(raise_exception=True)
+    if not given.is_valid():
+        errors = dict(given.errors)
+        for name, field in getattr(given, "fields", {}).items():
+            if name in errors and isinstance(field, serializers.ChoiceField):
+                names = ", ".join(str(each) for each in field.choices if each != "")
+                errors[name] = [*errors[name], _("Choose one of: %(names)s.") % {"names": names}]
+        raise serializers.ValidationError(errors)
     return dict(given.validated_data)
+
+
+class Strict(serializers.Serializer):
+    """Refuses a key that it does not know, which would otherwise seem to have been obeyed."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        keys = data if isinstance(data, Mapping) else ()
+        # A form gives the entries of a list or a dictionary as name[0] and name.key.
+        if unknown := [key for key in keys if key.partition(".")[0].partition("[")[0] not in self.fields]:
+            names = ", ".join(name for name, field in self.fields.items() if not field.read_only)
+            cause = _("This call has no such field. It takes: %(names)s.") % {"names": names}
+            raise serializers.ValidationError({key[:60]: [cause] for key in unknown[:10]})
+        return super().to_internal_value(data)
 
 
 def posted(serializer: type[serializers.BaseSerializer], request: HttpRequest) -> dict[str, Any]:
@@ -32,7 +53,7 @@ def posted(serializer: type[serializers.BaseSerializer], request: HttpRequest) -
     return dict(given.validated_data)
 
 
-class MemberSerializer(serializers.ModelSerializer):
+class MemberSerializer(Strict, serializers.ModelSerializer):
     roles = serializers.ListField(child=serializers.ChoiceField(ROLE_CHOICES))
 
     class Meta:
@@ -41,12 +62,12 @@ class MemberSerializer(serializers.ModelSerializer):
         read_only_fields = ["name"]
 
 
-class NewMemberSerializer(serializers.Serializer):
+class NewMemberSerializer(Strict):
     name = serializers.CharField(help_text="The name of an existing account.")
     role = serializers.ChoiceField(ROLE_CHOICES)
 
 
-class InvitationSerializer(serializers.ModelSerializer):
+class InvitationSerializer(Strict, serializers.ModelSerializer):
     link = serializers.SerializerMethodField()
 
     class Meta:
@@ -100,7 +121,7 @@ def invitations(request: Request, slug: str) -> Response:
     return Response(InvitationSerializer(invitation, context={"request": request}).data, status=201)
 
 
-class ClassSerializer(serializers.Serializer):
+class ClassSerializer(Strict):
     people = serializers.CharField(
         trim_whitespace=False, help_text="A table or list with mail addresses, or one account name on each line."
     )

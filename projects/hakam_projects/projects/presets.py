@@ -132,15 +132,14 @@ def free_slug(name: str) -> str:
 
 
 @transaction.atomic
-def create_project(template: str, *, lead: User | None, overlap: int = 2, **details: Any) -> Project:
-    """`details` are the project's name, slug and language. A name or a slug is enough."""
-    preset = PRESETS[template]
+def create_project(template: str | None, *, lead: User | None, overlap: int = 2, **details: Any) -> Project:
+    """`details` are the project's name, slug and language. A name or a slug is enough. No template, no tasks."""
     project = Project(**details)
     project.name = project.name or project.slug
     project.slug = project.slug or free_slug(project.name)
     project.full_clean()
     project.save()
-    for name, size, layers in preset.tasks:
+    for name, size, layers in PRESETS[template].tasks if template else ():
         task = Task(project=project, name=name, size=size, overlap=overlap, synced=True)
         task.full_clean()
         task.save()

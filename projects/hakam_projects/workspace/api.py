@@ -14,7 +14,7 @@ from hakam_projects.projects import presets
 from hakam_projects.projects.access import enter, visible_projects
 from hakam_projects.projects.api import checked
 from hakam_projects.projects.models import Project, Role
-from hakam_projects.workspace import configs, removal, scheme
+from hakam_projects.workspace import configs, removal, scheme, starting
 from hakam_projects.workspace import serializers as shapes
 from hakam_projects.workspace.views import creator
 
@@ -30,7 +30,7 @@ TAGS = ["projects"]
 )
 @extend_schema(
     methods=["POST"],
-    summary="Create a project from a template",
+    summary="Create a project from a template, or with layers of your own",
     request=shapes.NewProjectSerializer,
     responses={201: shapes.ProjectDetailSerializer},
     tags=TAGS,
@@ -39,7 +39,8 @@ TAGS = ["projects"]
 def project_list(request: Request) -> Response:
     if request.method == "GET":
         return Response(shapes.ProjectSerializer(visible_projects(cast(User, request.user)), many=True).data)
-    project = presets.create_project(lead=creator(request.user), **checked(shapes.NewProjectSerializer, request.data))
+    lead, given = creator(request.user), checked(shapes.NewProjectSerializer, request.data)
+    project = (starting.with_layers if "layers" in given else presets.create_project)(lead=lead, **given)
     return Response(shapes.ProjectDetailSerializer(project).data, status=201)
 
 
@@ -86,7 +87,9 @@ def project_detail(request: Request, slug: str) -> Response:
         removal.delete(project, checked(shapes.DeletionSerializer, request.query_params)["confirm"])
         return Response(status=204)
     if request.method == "PATCH":
-        Project.objects.filter(pk=project.pk).update(**checked(shapes.ProjectSerializer, request.data, partial=True))
+        Project.objects.filter(pk=project.pk).update(
+            **checked(shapes.ProjectDetailSerializer, request.data, partial=True)
+        )
         project.refresh_from_db()
     return Response(shapes.ProjectDetailSerializer(project).data)
 

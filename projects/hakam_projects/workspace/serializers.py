@@ -1,14 +1,18 @@
+from typing import Any
+
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 
 from hakam_corpus.kinds import KINDS
+from hakam_projects.projects.api import Strict
 from hakam_projects.projects.models import Layer, Member, Project, Task
 from hakam_projects.projects.presets import PRESETS
 
 LAYER_KINDS = list(KINDS)
 
 
-class LabelSerializer(serializers.Serializer):
+class LabelSerializer(Strict):
     name = serializers.CharField()
     description = serializers.CharField(required=False, allow_blank=True)
     colour = serializers.CharField(required=False, help_text="Like #2f7ed8. Chosen for you if left out.")
@@ -16,10 +20,13 @@ class LabelSerializer(serializers.Serializer):
         required=False, allow_blank=True, help_text="Chosen for you if left out; empty for none."
     )
 
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value({"name": data} if type(data) in (str, int) else data)
 
-class LayerSerializer(serializers.ModelSerializer):
+
+class LayerSerializer(Strict, serializers.ModelSerializer):
     kind = serializers.ChoiceField(LAYER_KINDS)
-    labels = LabelSerializer(many=True, required=False)
+    labels = LabelSerializer(many=True, required=False, help_text="In the order shown. A name alone will do for each.")
     options = serializers.ListField(child=serializers.CharField(), required=False)
     wording = serializers.DictField(
         child=serializers.CharField(allow_blank=True),
@@ -45,7 +52,7 @@ class _Annotators(serializers.SlugRelatedField):
         return Member.objects.filter(project=self.context.get("project"))
 
 
-class TaskSerializer(serializers.ModelSerializer):
+class TaskSerializer(Strict, serializers.ModelSerializer):
     annotators = _Annotators(
         slug_field="name", many=True, required=False, help_text="Member names. They count if it is restricted."
     )
@@ -83,7 +90,7 @@ class TaskSerializer(serializers.ModelSerializer):
         read_only_fields = ["size", "pilot"]
 
 
-class ProjectSerializer(serializers.ModelSerializer):
+class ProjectSerializer(Strict, serializers.ModelSerializer):
     class Meta:
         model = Project
         fields = ["slug", "name", "language", "self_adjudication", "show_names", "trend_step", "archived"]
@@ -97,17 +104,33 @@ class ProjectDetailSerializer(ProjectSerializer):
         fields = [*ProjectSerializer.Meta.fields, "tasks"]
 
 
-class NewProjectSerializer(serializers.ModelSerializer):
-    template = serializers.ChoiceField(list(PRESETS))
-    overlap = serializers.IntegerField(required=False)
+class NewProjectSerializer(Strict, serializers.ModelSerializer):
+    template = serializers.ChoiceField(list(PRESETS), required=False)
+    layers = LayerSerializer(
+        many=True, required=False, allow_empty=False, help_text="In place of a template. They share one task."
+    )
+    size = serializers.ChoiceField(
+        Task.Size.choices,
+        required=False,
+        help_text="That of the items, with layers. By default a document if they all label whole items.",
+    )
+    overlap = serializers.IntegerField(required=False, help_text="How many people answer each item. By default 2.")
 
     class Meta:
         model = Project
-        fields = ["name", "slug", "language", "template", "overlap"]
+        fields = ["name", "slug", "language", "template", "layers", "size", "overlap"]
         extra_kwargs = {"slug": {"required": False}, "name": {"required": False}}
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("template" in attrs) == ("layers" in attrs):
+            cause = _("Give either layers or one of these templates: %(names)s.") % {"names": ", ".join(PRESETS)}
+            raise serializers.ValidationError({"template": cause})
+        if "template" in attrs and "size" in attrs:
+            raise serializers.ValidationError({"size": _("A template has its own size of item.")})
+        return attrs
 
-class NewStudySerializer(serializers.ModelSerializer):
+
+class NewStudySerializer(Strict, serializers.ModelSerializer):
     config = serializers.FileField(help_text="Potato's config.yaml.")
     file = serializers.ListField(child=serializers.FileField(), allow_empty=False, help_text="Its data_files.")
     overlap = serializers.IntegerField(required=False)
