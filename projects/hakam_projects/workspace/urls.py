@@ -1,6 +1,6 @@
 from django.urls import path
 
-from hakam_projects.workspace import api, settings_views, views
+from hakam_projects.workspace import api, background_views, settings_views, views
 
 pages = [
     path("", views.home, name="home"),
@@ -13,6 +13,8 @@ pages = [
     path("p/<slug:slug>/settings/layers/new/", settings_views.new_layer, name="new-layer"),
     path("p/<slug:slug>/settings/layers/<int:layer_id>/", settings_views.layer, name="layer"),
     path("p/<slug:slug>/settings/delete/", settings_views.delete, name="delete-project"),
+    path("p/<slug:slug>/jobs/", background_views.bars, name="jobs"),
+    path("p/<slug:slug>/jobs/<int:job_id>/cancel/", background_views.cancel, name="cancel-job"),
 ]
 calls = [
     path("projects/", api.project_list, name="api-projects"),
@@ -21,4 +23,6 @@ calls = [
     path("projects/<slug:slug>/tasks/<int:task_id>/", api.task, name="api-task"),
     path("projects/<slug:slug>/layers/", api.layers, name="api-layers"),
     path("projects/<slug:slug>/layers/<int:layer_id>/", api.layer, name="api-layer"),
+    path("projects/<slug:slug>/jobs/", background_views.job_list, name="api-jobs"),
+    path("projects/<slug:slug>/jobs/<int:job_id>/", background_views.job, name="api-job"),
 ]

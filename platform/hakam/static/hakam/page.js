@@ -1,6 +1,13 @@
-// Keys, copy buttons and unsaved text on ordinary pages.
+// Keys, copy buttons, unsaved text and announcements on ordinary pages.
 
 import { keyName } from "./keys.js";
+
+const news = /** @type {HTMLElement} */ (document.getElementById("news"));
+
+/** Tells a screen reader. A new node is read out even when its words are the same as the last. */
+function announce(/** @type {string} */ words) {
+  news.replaceChildren(words);
+}
 
 document.addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
@@ -18,10 +25,11 @@ document.addEventListener("click", async ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.dataset.copied) return;
   const field = /** @type {HTMLInputElement} */ (target.previousElementSibling);
   field.select();
-  // Browsers offer no clipboard over plain HTTP. The selection is then ready for Ctrl+C.
-  if (!navigator.clipboard) return;
-  await navigator.clipboard.writeText(field.value);
+  // Over plain HTTP, browsers offer only the older way.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else if (!document.execCommand("copy")) return;
   target.textContent = target.dataset.copied;
+  announce(target.dataset.copied);
 });
 
 // A part of the page that refreshes itself waits while the keyboard is in it.
@@ -36,3 +44,51 @@ for (const form of document.querySelectorAll("form[data-unsaved]")) {
   form.addEventListener("input", () => addEventListener("beforeunload", ask));
   form.addEventListener("submit", () => removeEventListener("beforeunload", ask));
 }
+
+/** Leads the keyboard and screen readers to what a form or a job came to, unless the reader is busy elsewhere. */
+function showResult() {
+  const wrong = document.querySelector("[aria-invalid=true]:not([type=hidden])");
+  const result = wrong ?? document.querySelector("main [role=alert], [data-result]");
+  if (!(result instanceof HTMLElement) || document.activeElement !== document.body) return;
+  result.closest("details")?.setAttribute("open", "");
+  if (!wrong) Object.assign(result, { tabIndex: -1 }).dataset.result = "";
+  result.focus();
+}
+
+/** A table that is wider than the screen can be scrolled by the keyboard. */
+function reachOverflow() {
+  for (const each of document.querySelectorAll(".scroll, .prose pre")) {
+    if (each.scrollWidth > each.clientWidth) each.setAttribute("tabindex", "0");
+    else each.removeAttribute("tabindex");
+  }
+}
+
+const summary = () => document.querySelector("[data-news]")?.getAttribute("data-news");
+let told = summary();
+
+document.addEventListener("htmx:afterSettle", () => {
+  reachOverflow();
+  if (!document.querySelector("[hx-trigger^=every], [hx-post]")) {
+    announce(news.dataset.finished ?? "");
+    showResult();
+  } else if (summary() !== told) announce((told = summary()) ?? "");
+});
+
+const unreachable = /** @type {HTMLTemplateElement} */ (document.getElementById("unreachable")).content.children[0];
+
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const { xhr, pathInfo } = /** @type {CustomEvent} */ (event).detail;
+  if (xhr.status >= 400) return;
+  unreachable.remove();
+  // After signing out elsewhere, the answer is the sign-in page, which has no part to put here.
+  if (new URL(xhr.responseURL).pathname === new URL(pathInfo.requestPath, location.href).pathname) return;
+  event.preventDefault();
+  if (!document.querySelector("form[data-unsaved]")) location.reload();
+});
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, () => unreachable.isConnected || news.after(unreachable));
+}
+
+addEventListener("resize", reachOverflow);
+reachOverflow();
+showResult();
