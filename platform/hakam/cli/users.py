@@ -40,17 +40,9 @@ def _print_link(account: "User") -> None:
 def add(name: str, admin: bool, email: str) -> None:
     """Make an account, and print a one-time link for choosing its password."""
     with database.opened():
-        from hakam_projects.accounts.models import User
-        from hakam_projects.audit import log
+        from hakam_projects.administration import people
 
-        if User.objects.filter(username__iexact=name).exists():
-            raise BadInput(f"There is already an account named “{name}”. For a new link, use: hakam user link NAME")
-        account = User(username=name, email=email, is_superuser=admin, is_staff=admin, can_lead=True)
-        account.set_unusable_password()
-        account.full_clean()
-        account.save()
-        log.record("account", None, "made, as an administrator" if admin else "made", person=account)
-        _print_link(account)
+        _print_link(people.add(name, email, admin=admin))
 
 
 @user.command()

@@ -16,6 +16,19 @@ from hakam_projects.exchange.models import Import
 from hakam_projects.jobs.queue import enqueue
 
 
+@transaction.atomic
+def add(username: str, email: str = "", *, admin: bool = False) -> User:
+    """An account that may create projects. It has no password until its owner opens a link."""
+    if User.objects.filter(username__iexact=username).exists():
+        raise ValidationError({"username": _("There is already an account named “%(name)s”.") % {"name": username}})
+    user = User(username=username, email=email, is_superuser=admin, is_staff=admin, can_lead=True)
+    user.set_unusable_password()
+    user.full_clean()
+    user.save()
+    log.record("account", None, "made, as an administrator" if admin else "made", person=user)
+    return user
+
+
 def password_path(user: User) -> str:
     if not user.is_active:
         raise ValidationError({"name": _("This account has been deactivated.")})
