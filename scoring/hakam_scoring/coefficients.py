@@ -12,14 +12,15 @@ import numpy as np
 
 from hakam_scoring.distances import Distance, Jaccard, Linear, Masi, Nominal, Quadratic, Ratio
 from hakam_scoring.estimate import NOTHING_SHARED, Estimate, Floats, Ints, Reason, bootstrap
-from hakam_scoring.ratings import Ratings
+from hakam_scoring.ratings import Ratings, Table
 
 Measure = Callable[[Ratings], Estimate]
 
 
-def measure(function: Measure) -> Measure:
+def measure(function: Measure) -> Callable[[Ratings | Table], Estimate]:
     @wraps(function)
-    def guarded(ratings: Ratings) -> Estimate:
+    def guarded(ratings: Ratings | Table) -> Estimate:
+        ratings = ratings if isinstance(ratings, Ratings) else Ratings.from_table(ratings)
         return function(ratings) if ratings.shared.units else NOTHING_SHARED
 
     return guarded

@@ -3,7 +3,7 @@
 from hakam_scoring import coefficients, correlation
 from hakam_scoring.coefficients import Measure
 from hakam_scoring.estimate import Estimate
-from hakam_scoring.ratings import Ratings
+from hakam_scoring.ratings import Ratings, Table
 
 _ANY = ("alpha_nominal", "observed_agreement", "cohen_kappa", "scott_pi", "fleiss_kappa")
 _LISTED = (*_ANY, "randolph_kappa", "gwet_ac1")
@@ -23,5 +23,8 @@ MEASURES: dict[str, Measure] = {
 }
 
 
-def measures(ratings: Ratings, level: str = "nominal") -> dict[str, Estimate]:
+def measures(ratings: Ratings | Table, level: str = "nominal") -> dict[str, Estimate]:
+    if level not in LEVELS:
+        raise ValueError(f"The levels are: {', '.join(LEVELS)}.")
+    ratings = ratings if isinstance(ratings, Ratings) else Ratings.from_table(ratings)
     return {name: MEASURES[name](ratings) for name in LEVELS[level]}

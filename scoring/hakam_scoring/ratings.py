@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from hakam_scoring.estimate import Blocks, Floats, Ints, ranges
 
+Table = Iterable[Sequence[Hashable]]  # a row for each unit and a column for each rater; also an array or a data frame
+
 
 class Ratings:
     """One entry for each rating, in the order of the units. A rater rates a unit at most once.
@@ -36,12 +38,16 @@ class Ratings:
         self.ordered = ordered
 
     @classmethod
-    def from_table(cls, rows: Iterable[Sequence[Hashable]], categories: Sequence[Hashable] | None = None) -> Self:
+    def from_table(cls, rows: Table, categories: Sequence[Hashable] | None = None) -> Self:
         """From a row for each unit and a column for each rater, with None or NaN where a rating is missing."""
-        rows = list(rows)
+        # Iterating over a data frame would give the names of its columns.
+        rows = np.asarray(rows, dtype=object).tolist() if hasattr(rows, "__array__") else list(rows)
+        if rows and isinstance(rows[0], str | Real):
+            raise ValueError("Give a row for each unit, with each rater's rating. For two lists, give zip(a, b).")
         sizes = np.fromiter(map(len, rows), np.intp, len(rows))
         category, used = encode(chain.from_iterable(rows))
-        known = [each for each in used if each is not None and each == each]
+        # NaN does not equal itself, and the NA of pandas is neither equal nor unequal.
+        known = [each for each in used if each is not None and str(each == each) == "True"]
         codes = {each: code for code, each in enumerate(known if categories is None else categories)}
         if unknown := [each for each in known if each not in codes]:
             raise ValueError(f"{unknown[0]!r} is not one of the categories.")
@@ -54,6 +60,8 @@ class Ratings:
     def from_codes(cls, table: ArrayLike, categories: Sequence[Any] | None = None) -> Self:
         """From an array of units by raters that holds codes from 0, and -1 where a rating is missing."""
         codes = np.asarray(table)
+        if codes.ndim != 2 or (codes.size and codes.dtype.kind not in "iu"):
+            raise ValueError("Codes are a table of integers. For labels, decimals or NaN, use from_table.")
         unit = np.arange(len(codes), dtype=np.int32).repeat(codes.shape[1])
         rater = np.tile(np.arange(codes.shape[1], dtype=np.int32), len(codes))
         return cls(unit, unit, rater, codes.ravel(), categories, ordered=True).select(codes.ravel() >= 0)

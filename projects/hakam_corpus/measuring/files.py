@@ -22,6 +22,7 @@ from hakam_corpus.measuring.votes import Poll, Votes
 from hakam_corpus.translation import gettext as _
 
 METHODS = {"majority": hakam_scoring.majority_vote, "dawid_skene": hakam_scoring.dawid_skene}
+Files = Path | str | Sequence[Path | str]
 Layer = Votes | tuple[Scheme, list[copies.Row]]
 
 
@@ -38,7 +39,7 @@ class Options:
     notes: list[str] = field(default_factory=list)
 
 
-def agree(files: Sequence[Path | str], options: Options | None = None) -> dict[str, Any]:
+def agree(files: Files, options: Options | None = None) -> dict[str, Any]:
     """Each layer's figures, from one table or from a file for each annotator."""
     options = options or Options()
     found = {}
@@ -93,7 +94,7 @@ class Decided:
     accuracy: dict[str, float | None]  # by annotator
 
 
-def consensus(files: Sequence[Path | str], method: str = "majority", options: Options | None = None) -> Decided:
+def consensus(files: Files, method: str = "majority", options: Options | None = None) -> Decided:
     """One label for each item, or one tag for each word."""
     options = options or Options()
     layers = {
@@ -152,8 +153,9 @@ def _refuse_unpredicted(poll: Poll, votes: Votes, gold: str) -> None:
 
 
 @contextmanager
-def _sources(files: Sequence[Path | str], options: Options) -> Iterator[dict[str, Source]]:
+def _sources(files: Files, options: Options) -> Iterator[dict[str, Source]]:
     """By annotator, whose name is the file's."""
+    files = [files] if isinstance(files, Path | str) else files
     with gathered([(Path(each), str(each)) for each in files], options.notes) as found:
         stems = [Path(each.name).stem for each in found]
         yield {
@@ -164,9 +166,7 @@ def _sources(files: Sequence[Path | str], options: Options) -> Iterator[dict[str
         }
 
 
-def _layers(
-    files: Sequence[Path | str], options: Options, *, predicted: bool = False
-) -> tuple[list[str], dict[str, Layer]]:
+def _layers(files: Files, options: Options, *, predicted: bool = False) -> tuple[list[str], dict[str, Layer]]:
     """With `predicted`, the second file is scored against the first."""
     if options.columns.keys() - {"item", "annotator", "label"}:
         raise InputError(_("The columns that can be named are item, annotator and label."))

@@ -26,9 +26,13 @@ from hakam_corpus.translation import gettext as _
 FILE = "file"  # as a group or a stratum, where no field has this name
 
 
-def placed_items(given: Sequence[Given]) -> list[tuple[str, str]]:
+def _listed(given: Given | Sequence[Given]) -> Sequence[Given]:
+    return [given] if isinstance(given, Given) else given
+
+
+def placed_items(given: Given | Sequence[Given]) -> list[tuple[str, str]]:
     """Each item's place, as FILE:LINE, and its text. `check_corpus` takes these."""
-    with reading.opened(given) as sources:
+    with reading.opened(_listed(given)) as sources:
         return [(reading.place(each.name, line), text) for each in sources for line, text in reading.items(each)]
 
 
@@ -51,7 +55,7 @@ def leaks_in_files(
 
 
 def split_files(
-    given: Sequence[Given],
+    given: Given | Sequence[Given],
     output: Path | str,
     method: Method | None = None,
     facts: Facts | None = None,
@@ -59,7 +63,7 @@ def split_files(
     earlier: Sequence[Path] = (),
 ) -> Manifest:
     """Here `method.groups` and `method.stratify` name fields. The files become the sources, unless `facts` has some."""
-    output, method, facts = Path(output), method or Method(), facts or Facts()
+    given, output, method, facts = _listed(given), Path(output), method or Method(), facts or Facts()
     check_request(output, method)
     with reading.opened(given) as sources:
         form, suffix = _format(sources)
