@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks import corpora
-from benchmarks.files import _command
+from benchmarks.department import timed
 from tests.support import services
 from tests.support.installation import Installation
 
@@ -22,11 +22,10 @@ def main(sentences: int) -> None:
         laptop.run("project", "create", "names", "--template", "ner")
         for each in (server, back):
             each.run("upgrade")
-        files = {
-            who: corpora.write_columns(folder / f"{who}.conll", sentences, slips)
-            for who, slips in (("a", 0), ("b", 0.05))
-        }
-        importing = sum(_command(laptop, "import", "names", path, "--annotator", who)[0] for who, path in files.items())
+        files = {who: corpora.file(folder / f"{who}.conll", sentences, slips) for who, slips in (("a", 0), ("b", 0.05))}
+        importing = sum(
+            timed(laptop, "import", "names", path, "--annotator", who).seconds for who, path in files.items()
+        )
         click.echo(f"| Yardstick: importing both annotators' files | {importing:.1f} s | |")
         for title, hakam, *arguments in (
             ("Back up SQLite", laptop, "backup", folder / "1.zip"),
@@ -36,7 +35,7 @@ def main(sentences: int) -> None:
             ("Archive the project from PostgreSQL", server, "backup", folder / "3.zip", "--project", "names"),
             ("Load it there under new ids", server, "restore", folder / "3.zip", "--as", "copy"),
         ):
-            seconds, megabytes = _command(hakam, *arguments)
+            seconds, megabytes, _output = timed(hakam, *arguments)
             click.echo(f"| {title} | {seconds:.1f} s, {megabytes:.0f} MB | {seconds / importing:.2f} |")
         click.echo(f"The archive has {(folder / '1.zip').stat().st_size / 1e6:.0f} MB.")
         for hakam, slug in ((back, "names"), (server, "copy")):

@@ -83,7 +83,7 @@ def _command(*arguments: object) -> str:
     return _process("-m", "hakam", "bws", *arguments)
 
 
-def _write(judgments: Judgments, listed: Path, answers: Path) -> None:
+def write_study(judgments: Judgments, listed: Path, answers: Path) -> None:
     ids = np.array([f"item{number}" for number in range(judgments.items)])
     listed.write_text("\n".join(ids))
     assert judgments.annotator is not None
@@ -127,7 +127,7 @@ def speed() -> None:
         _row("Reliability, annotators and positions", f"{_timed(_study_page, judgments, runs=1)[0]:.2f} s", "")
         with TemporaryDirectory() as folder:
             listed, answers, output = (Path(folder, name) for name in ("items.txt", "answers.csv", "output"))
-            _write(judgments, listed, answers)
+            write_study(judgments, listed, answers)
             _row("`hakam bws tuples`", _command("tuples", listed, "--output", output), "")
             for method in Method:
                 _row(
@@ -147,7 +147,7 @@ def project() -> None:
             hakam = Installation(folder, {})
             timed = partial(_process, environment=hakam.environment)
             listed, answers, output = (Path(folder, name) for name in ("items.txt", "answers.csv", "output"))
-            _write(judgments, listed, answers)
+            write_study(judgments, listed, answers)
             hakam.run("project", "create", "p", "--template", "bws", "--overlap", 3)
             hakam.run("project", "set", "p", "design_seed=1", "method=plackett_luce")
             _row("`hakam import` of the items, with the design", timed("-m", "hakam", "import", "p", listed))

@@ -89,7 +89,7 @@ def _leaks(folder: Path, script: str, words: int, held_out: float) -> str:
 def _corpus(path: Path, count: int) -> Path:
     """One sentence in fifty is there twice."""
     if path.suffix in (".conllu", ".conll"):
-        return (corpora.write_conllu if path.suffix == ".conllu" else corpora.write_columns)(path, count)
+        return corpora.file(path, count)
     with path.open("w", encoding="utf-8", newline="") as out:
         table, last = csv.writer(out), ""
         if path.suffix == ".csv":

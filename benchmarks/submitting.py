@@ -1,124 +1,129 @@
-"""Submit-and-next with no think time, on two web workers and with the job worker running."""
+"""Submit-and-next, with the job worker running: with no think time, and by a crowd at a human pace."""
 
-import json
+import random
 import statistics
-import subprocess
-import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from http.client import HTTPConnection
-from pathlib import Path
 from typing import Any
 
 from benchmarks import corpora
-from tests.support.installation import Installation
-from tests.support.services import listening, until
+from benchmarks.department import Client, Department
+from benchmarks.results import Row
 
 ALONE = 400  # saves by one person
 EACH = 100  # saves by each of twenty
 WARM_UP = 20
-MOST_SECONDS = 90
+THINKING = 10  # seconds for an item, on average
+CROWD_SECONDS = 30
+ONE_PERSON = ("Submit and next, one person, in a new project", "Submit and next, one person, 95% done")
 
 
-class _Annotator:
-    def __init__(self, port: int, authorization: str) -> None:
-        self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
-        self._headers = {"Authorization": authorization, "Content-Type": "application/json"}
+class Annotator:
+    def __init__(self, client: Client, slug: str) -> None:
+        self._client, self._slug = client, slug
         self._held: Any = None
 
-    def _post(self, path: str, body: dict[str, Any]) -> Any:
-        self._connection.request("POST", f"/api/v1/{path}", json.dumps(body).encode(), self._headers)
-        response = self._connection.getresponse()
-        if response.status != 200:
-            raise SystemExit(f"{path} answered {response.status}: {response.read()[:300]!r}")
-        return json.loads(response.read())
+    def _body(self) -> dict[str, Any]:
+        self._held = self._held or self._client.call("POST", f"projects/{self._slug}/next/", {}).json()
+        words = self._held["item"]["tokens"][:3:2]
+        return {"revision": 0, "answer": {"entities": [each | {"label": "LOC"} for each in words]}}
 
-    def submit(self) -> None:
-        self._held = self._held or self._post("projects/halfway/next/", {})
-        tokens = self._held["item"]["tokens"]
-        answer = {"entities": [{"start": each["start"], "end": each["end"], "label": "LOC"} for each in tokens[:3:2]]}
-        self._held = self._post(f"assignments/{self._held['id']}/submit/", {"revision": 0, "answer": answer})["next"]
+    def draft(self) -> None:
+        body = self._body()
+        self._client.call("PUT", f"assignments/{self._held['id']}/draft/", body)
 
-    def bare(self) -> None:
-        self._post("bare/", {"revision": 0, "answer": {"entities": [{"start": 0, "end": 3, "label": "LOC"}] * 2}})
+    def submit(self) -> float:
+        body = self._body()
+        reply = self._client.call("POST", f"assignments/{self._held['id']}/submit/", body)
+        self._held = reply.json()["next"]
+        return reply.seconds
 
-
-def _timed(save: Callable[[], None], count: int) -> list[float]:
-    seconds = []
-    for _ in range(count):
-        started = time.perf_counter()
-        save()
-        seconds.append(time.perf_counter() - started)
-        if sum(seconds) > MOST_SECONDS:
-            raise SystemExit(f"{len(seconds)} saves took more than {MOST_SECONDS} s")
-    return seconds
+    def bare(self) -> float:
+        body = {"revision": 0, "answer": {"entities": [{"start": 0, "end": 3, "label": "LOC"}] * 2}}
+        return self._client.call("POST", "bare/", body).seconds
 
 
-def _median(save: Callable[[], None]) -> float:
-    return 1000 * statistics.median(_timed(save, WARM_UP + ALONE)[WARM_UP:])
+def _median(save: Callable[[], float], count: int = ALONE) -> float:
+    return 1000 * statistics.median([save() for _ in range(count)][min(WARM_UP, count // 2) :])
 
 
-def _rate(saves: list[Callable[[], None]]) -> float:
+def _rate(saves: list[Callable[[], float]]) -> float:
     started = time.perf_counter()
     with ThreadPoolExecutor(len(saves)) as pool:
-        list(pool.map(lambda save: _timed(save, EACH), saves))
+        list(pool.map(lambda save: [save() for _ in range(EACH)], saves))
     return len(saves) * EACH / (time.perf_counter() - started)
 
 
-@contextmanager
-def _running(hakam: Installation, *command: str) -> Iterator[None]:
-    with subprocess.Popen(command, env=hakam.environment, cwd=Path(__file__).parents[1], stdout=sys.stderr) as process:
+def _crowd(work: str, people: list[Annotator], target: float, meanwhile: Callable[[], None]) -> Row:
+    """Each person saves a draft halfway through each item."""
+    over = threading.Event()
+
+    def annotate(person: Annotator) -> list[float]:
+        dice, seconds = random.Random(people.index(person)), list[float]()
+        over.wait(dice.uniform(0, THINKING / 2))
+        while not over.is_set():
+            person.draft()
+            if not over.wait(dice.uniform(0.1, 0.9) * THINKING):
+                seconds.append(person.submit())
+                over.wait(dice.uniform(0.1, 0.9) * THINKING)
+        return seconds
+
+    with ThreadPoolExecutor(len(people)) as pool:
+        saved = pool.map(annotate, people)
         try:
-            yield
+            time.sleep(THINKING / 2)
+            meanwhile()
         finally:
-            process.terminate()
+            over.set()
+        seconds = [each for own in saved for each in own]
+    note = f"{len(seconds):,} saves, the slowest {1000 * max(seconds):.0f} ms"
+    return Row(work, 1000 * statistics.quantiles(seconds, n=20)[-1], "ms", target, note=note)
 
 
-@contextmanager
-def serving(hakam: Installation) -> Iterator[None]:
-    gunicorn = [sys.executable, "-m", "gunicorn", "--workers=2", f"--bind=127.0.0.1:{hakam.port}", "--log-level=error"]
-    with _running(hakam, *gunicorn, "benchmarks.wsgi"), _running(hakam, *hakam.command, "worker"):
-        until(lambda: listening(hakam.port))
-        time.sleep(3)  # until the job worker has finished starting
-        yield
+def _importing(department: Department) -> None:
+    """One import after another, each of up to 100,000 sentences, and beside them the largest agreement refresh."""
+    lead, end = department.api("lead"), time.monotonic() + CROWD_SECONDS
+    names = department.inside("projects")[0]["names"]
+    while time.monotonic() < end:
+        department.inside("enqueue", "agreement", names)
+        slug = lead.call("POST", "projects/", {"template": "ner", "name": "Meanwhile"}).json()["slug"]
+        job = lead.call("POST", f"projects/{slug}/imports/", {"file": department.folder / "more.conll", "mode": "gold"})
+        lead.finished(f"projects/{slug}/imports/{job.json()['id']}/")
 
 
-def _switch_everything_on(hakam: Installation) -> None:
+def _switch_everything_on(department: Department) -> None:
     """The simulated people answer wrongly, so they are warned but never paused."""
-    hakam.run("import", "halfway", corpora.write_columns(hakam.folder / "checks.conll", 200), "--checks")
+    hakam, lead = department.hakam, department.api("lead")
+    hakam.run("import", "new", corpora.file(hakam.folder / "checks.conll", 200), "--checks")
     settings = ["check_rate=0.1", "pause_below=0", "quota=100000", "overlap_share=0.8", "audit_share=0.2"]
-    hakam.run("project", "set", "halfway", *settings)
-    hakam.run("project", "member", "halfway", "student0", "--role", "lead")
-    lead = hakam.api("student0")
+    hakam.run("project", "set", "new", *settings)
     rule = {"layer": "entities", "label": "LOC", "requires": False, "other": "entities", "labels": ["PER"]}
-    [task] = lead.get("projects/halfway/").json()["tasks"]
-    lead.put(
-        f"projects/halfway/tasks/{task['id']}/rules/", json={"rules": [rule | {"blocking": True}]}
-    ).raise_for_status()
-    until(lambda: not lead.get("projects/halfway/status/").json()["refreshing"], 600)
+    [task] = lead.get("projects/new/")["tasks"]
+    lead.call("PUT", f"projects/new/tasks/{task['id']}/rules/", {"rules": [rule | {"blocking": True}]})
+    department.inside("vacuum")
 
 
-def measure(hakam: Installation) -> Iterator[tuple[str, str, str]]:
-    clients = hakam.annotators("halfway", [f"student{number}" for number in range(20)])
-    people = [_Annotator(hakam.port, str(client.headers["Authorization"])) for client in clients]
-    root = str(Path(__file__).parents[1])
-    hakam.python(f"import sys; sys.path.append({root!r}); from benchmarks import yardstick; yardstick.create_table()")
-    with serving(hakam):
-        bare_median, bare_rate = _median(people[0].bare), _rate([each.bare for each in people])
-        median, rate = _median(people[0].submit), _rate([each.submit for each in people])
-        _switch_everything_on(hakam)
-        watched_median, watched_rate = _median(people[0].submit), _rate([each.submit for each in people])
-    yield "Yardstick: a bare DRF view, 1 and 20 clients", f"{bare_median:.1f} ms, {bare_rate:.0f}/s", ""
-    yield (
-        "Submit and next, 1 annotator, median",
-        f"{median:.1f} ms",
-        f"{median / bare_median:.2f} of the bare view's time",
-    )
-    yield "Submit and next, 20 annotators", f"{rate:.0f}/s", f"{rate / bare_rate:.2f} of the bare view's rate"
-    yield (
-        "The same with checks, rules, quotas, audits and partial overlap on",
-        f"{watched_median:.1f} ms, {watched_rate:.0f}/s",
-        f"{watched_median / median:.2f} of the time, {watched_rate / rate:.2f} of the rate",
-    )
+def measure(department: Department) -> Iterator[Row]:
+    corpora.file(department.folder / "more.conll", min(department.size, 100_000))
+    people = [Annotator(department.api(name), "new") for name in department.secrets if name.startswith("student")]
+    twenty = people[1:21]
+    with department.serving(worker=True):
+        bare, bare_rate = _median(people[0].bare), _rate([each.bare for each in twenty])
+        yield Row("Yardstick: a bare view, one client", bare, "ms")
+        yield Row("Yardstick: a bare view, 20 clients", bare_rate, "/s")
+        yield Row(ONE_PERSON[0], _median(people[0].submit), "ms", 13)
+        rate = _rate([each.submit for each in twenty])
+        work, note = "Submit and next, 20 people", f"{rate / bare_rate:.2f} of the bare view"
+        yield Row(work, rate, "/s", max(160, bare_rate / 2), note=note)
+        late = Annotator(department.api("student0"), "names")
+        yield Row(ONE_PERSON[1], _median(late.submit, min(ALONE, department.size // 50)), "ms", 13)
+        yield _crowd("300 people at a human pace, p95", people, 100, lambda: time.sleep(CROWD_SECONDS))
+        yield _crowd("The same during imports and an agreement refresh", people, 250, lambda: _importing(department))
+        department.idle()
+        _switch_everything_on(department)
+        work = "Submit and next with checks, rules, quotas, audits and partial overlap"
+        yield Row(f"{work}, one person", _median(Annotator(department.api("student21"), "new").submit), "ms", 13)
+        again = [Annotator(department.api(f"student{number}"), "new") for number in range(22, 42)]
+        yield Row(f"{work}, 20 people", _rate([each.submit for each in again]), "/s", 160)

@@ -1,12 +1,16 @@
-"""Hakam's WSGI application with one more view: a bare authenticated DRF view that inserts a row and claims another."""
+"""Hakam's URLs with one more view: a bare authenticated DRF view that inserts a row and claims another."""
+
+from collections.abc import Callable
 
 from django.db import connection, models, transaction
+from django.http import HttpRequest, HttpResponse
+from django.test.utils import CaptureQueriesContext
 from django.urls import path
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from hakam.urls import urlpatterns
+from hakam import urls
 
 
 class Row(models.Model):
@@ -33,4 +37,16 @@ def create_table() -> None:
     Row.objects.bulk_create(Row(free=True) for _ in range(50_000))
 
 
-urlpatterns.insert(0, path("api/v1/bare/", bare))
+def counting(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def counted(request: HttpRequest) -> HttpResponse:
+        if "HTTP_COUNT" not in request.META:
+            return respond(request)
+        with CaptureQueriesContext(connection) as queries:
+            response = respond(request)
+        response["Queries"] = len(queries)
+        return response
+
+    return counted
+
+
+urlpatterns = [path("api/v1/bare/", bare), *urls.urlpatterns]
