@@ -239,6 +239,8 @@ HAKAM_JOBS = {
 }
 # Those that people wait for as they work. The others never take a worker's last process.
 HAKAM_SHORT_JOBS = ["refresh", "progress", "agreement", "selection", "ranking", "own work", "stalling", "password link"]
+# Those that nobody waits for, and that resume where they stopped. They give way to other long jobs.
+HAKAM_PATIENT_JOBS = ["indexing", "removal"]
 # Those that answer one person, and run in the language of the request. The others store English, or codes.
 HAKAM_PERSONAL_JOBS = ["import", "judgments", "export", "relabel", "release", "trial", "corpus check", "ranking"]
 HAKAM_PERSONAL_JOBS += ["password link"]

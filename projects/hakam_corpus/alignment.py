@@ -1,17 +1,18 @@
 """Moves annotations between two copies of a text that differ only in their white space."""
 
 from bisect import bisect_left
+from typing import Any
 
-from hakam_corpus.document import Markup, Passage, Shape
+from hakam_corpus.document import Markup, Passage
 from hakam_corpus.errors import InputError
 from hakam_corpus.translation import gettext as _
 
 
 def moved(source: Passage, target: Passage, names: set[str]) -> Markup:
     """The named annotations of `source`, with the offsets of `target`."""
-    markup = Markup()
-    for shape in Shape:
-        markup.part(shape).update({name: found for name, found in source.markup.part(shape).items() if name in names})
+    given = source.markup
+    parts: list[dict[str, Any]] = [given.fields, given.columns, given.spans, given.mentions, given.relations]
+    markup = Markup(*[{name: part[name] for name in part if name in names} if part else {} for part in parts])
     if (markup.columns or markup.mentions) and list(source.words.forms) != list(target.words.forms):
         cause = _("The project has this text split into other words (%(words)s), so the annotations do not fit it.")
         raise InputError(cause % {"words": " | ".join(target.words.forms[:40])}, source.line)

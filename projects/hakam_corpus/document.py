@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from operator import add
 from typing import Any, Self
@@ -14,6 +13,7 @@ from hakam_corpus.errors import InputError
 from hakam_corpus.translation import gettext as _
 
 BLANK = "_"
+_NUMERALS = tuple(map(str, range(5000)))
 
 Span = tuple[int, int, str]
 Mention = tuple[int, int, str]  # the indexes of its first and last word, and its chain's name within the document
@@ -253,8 +253,9 @@ class Document(Struct, gc=False):
         return shifts
 
 
-@lru_cache(maxsize=256)
 def numerals(numbers: range | tuple[int, ...]) -> tuple[str, ...]:
+    if type(numbers) is range and numbers.stop <= len(_NUMERALS):
+        return _NUMERALS[numbers.start : numbers.stop]
     return tuple(map(str, numbers))
 
 

@@ -7,7 +7,7 @@ from tests.support.files import span
 
 
 def respell(made, word, text):
-    [sentence] = made.api.get(f"{made.path}sentences/").json()
+    [sentence] = made.api.get(f"{made.path}sentences/").json()["sentences"]
     assert made.api.post(
         f"{made.path}sentences/{sentence['id']}/mend/", json={"action": "respell", "word": word, "text": text}
     ).ok

@@ -113,7 +113,7 @@ def test_chains_follow_and_a_save_on_the_old_text_is_refused(study):
         {"revision": 0, "answer": {"coreference": [[[1, 1], [4, 4]], [[6, 6]]]}},
         204,
     )
-    [sentence] = made.lead.call("get", "sentences/?q=O'")
+    [sentence] = made.lead.call("get", "sentences/?q=O'")["sentences"]
     made.lead.call("post", f"sentences/{sentence['id']}/mend/", {"action": "join_words", "word": 5, "edition": 0})
     made.lead.call("post", f"sentences/{sentence['id']}/mend/", {"action": "join_words", "word": 5, "edition": 0}, 409)
     person.submit(held, {"coreference": []}, edition=held["item"]["edition"], status=409)
@@ -176,7 +176,7 @@ def test_merging_the_labels_of_a_dispute_settles_it(study):
 def test_searching_for_one_apostrophe_finds_all(study):
     made = study("ner", ["oʻzbek", "o‘zbek", "o'zbek", "ma’no"])
     for word in ("oʻzbek", "O‘zbek", "o'zbek"):
-        assert [each["text"] for each in made.lead.call("get", "sentences/", {"q": word})] == [
+        assert [each["text"] for each in made.lead.call("get", "sentences/", {"q": word})["sentences"]] == [
             "oʻzbek",
             "o‘zbek",
             "o'zbek",

@@ -273,7 +273,7 @@ def test_mending_an_item_leaves_its_judgments(study):
     person = made.person("ali")
     judge(person, 3)
     judged, held = made.export("jsonl"), person.next()
-    [sentence] = made.lead.call("get", "sentences/?q=number+3")
+    [sentence] = made.lead.call("get", "sentences/?q=number+3")["sentences"]
     made.lead.call("post", f"sentences/{sentence['id']}/mend/", {"action": "respell", "word": 2, "text": "three or so"})
     person.submit(held, {"quality": {"best": "n03", "worst": "n00"}}, status=409, edition=held["item"]["edition"])
     assert {"id": "n03", "text": "Number three or so."} in person.next()["item"]["units"]

@@ -66,7 +66,7 @@ def test_a_list_comes_again_after_a_typo_was_mended(study, with_ids):
         return [{"id": f"n{n}", "text": text} for n, text in enumerate(texts)] if with_ids else list(texts)
 
     made = study("bws", listed("One", "Two", "Three", "Fuor"))
-    [sentence] = made.lead.call("get", "sentences/?q=fuor")
+    [sentence] = made.lead.call("get", "sentences/?q=fuor")["sentences"]
     made.lead.call("post", f"sentences/{sentence['id']}/mend/", {"action": "respell", "word": 1, "text": "Four"})
     assert "1 are new" in made.load(listed("One", "Two", "Three", "Fuor", "Five"))
     assert "1 are new" in made.load(listed("One", "Two", "Three", "Four", "Five", "Six"))

@@ -92,7 +92,7 @@ def test_a_label_is_renamed_as_people_use_it(site):
 
 def test_a_word_is_split_as_it_is_tagged(site):
     ali = site.people[0]
-    for sentence in site.lead.get("projects/split/sentences/").json():
+    for sentence in site.lead.get("projects/split/sentences/").json()["sentences"]:
         held = take(ali, "split")
         change = {"action": "respell", "word": held["item"]["tokens"][1]["id"], "text": "keldi mi"}
         mended, saved = at_once(

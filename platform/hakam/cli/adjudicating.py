@@ -40,7 +40,8 @@ def disputes(slug: str, layer: str, as_json: bool) -> None:
 
         project = database.find_project(slug)
         [first, *_others] = _layers(project, layer)
-        counts = Queue(Member(pk=0, project=project), first if layer else None).counts(window=None)
+        queue = Queue(Member(pk=0, project=project), first if layer else None)
+        counts = queue.counts(queue.window(None)) | {"more": False}
     if as_json:
         click.echo(json.dumps(counts))
         return

@@ -8,6 +8,8 @@ import click
 from hakam.cli import database, options
 from hakam.cli.output import BadInput, note, progress_bar
 
+MOST_CHECKED = 50_000  # sentences; the corpus check reads them all, so in a larger project it is left to a worker
+
 
 @click.command("import")
 @click.argument("slug")
@@ -59,6 +61,7 @@ def import_(
         raise BadInput("Use only one of --gold, --annotator, --suggestions, --checks, --practice and --test.")
     with database.opened():
         from hakam_projects.exchange import importing, summaries
+        from hakam_projects.jobs.queue import enqueue
         from hakam_projects.quality import progress
         from hakam_projects.releases import checking
 
@@ -77,12 +80,17 @@ def import_(
                 report = importing.run(project, named, chosen, preview=preview, progress=bar)
                 lines = summaries.of_import(report, mode, preview=preview)
         if not preview:
-            progress.refresh(project)
+            with progress_bar("Comparing") as bar:
+                progress.refresh(project, bar)
         click.echo("\n".join(lines))
         if not project.ranks and report.added and not preview:
-            checking.check(project)
-            if found := checking.summary(project):
-                note(f"{found} To look into it, run: hakam project check {slug}")
+            if project.sentences.all()[MOST_CHECKED:].exists():
+                enqueue("corpus check", project.pk)
+                note(f"To look for duplicates, run: hakam project check {slug}")
+            else:
+                checking.check(project)
+                if found := checking.summary(project):
+                    note(f"{found} To look into it, run: hakam project check {slug}")
 
 
 @click.command()

@@ -62,7 +62,7 @@ def text(slug: str, sentence: str, action: str, word: int | None, text: str, pre
         from hakam_projects.quality import progress
 
         project = database.find_project(slug)
-        found = list(project.sentences.filter(name=sentence)[:2]) or corpus.search(project, sentence)
+        found = list(project.sentences.filter(name=sentence)[:2]) or list(corpus.containing(project, sentence)[:2])
         if len(found) != 1:
             raise BadInput(f"{'Several sentences match' if found else 'No sentence matches'} “{sentence}”.")
         ids = dict(enumerate(found[0].words.ids, 1))

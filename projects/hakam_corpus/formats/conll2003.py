@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import TextIO
 
@@ -149,7 +150,16 @@ class _Layout:
             markup.spans["entities"] = bio.decode(tags, words, number, line_step=1)
         return Passage(" ".join(forms), words, markup, line=number)
 
+    @cached_property
+    def _regular(self) -> re.Pattern[str]:
+        """Lines with one character between their cells, which can be split all at once."""
+        gap = "\t" if self.separator is _TABS else "[ \t]"
+        return re.compile(rf"(?:\S++(?:{gap}\S++){{{self.width - 1}}}\n)++")
+
     def _columns(self, lines: list[str], number: int) -> list[Sequence[str]]:
+        if self._regular.fullmatch(joined := "".join(lines)):
+            cells = joined.split()
+            return [cells[column :: self.width] for column in range(self.width)]
         rows = [self.separator.split(line.strip(" \t\n")) for line in lines]
         for offset, row in enumerate(rows):
             if len(row) != self.width:

@@ -4,9 +4,9 @@ A sentence may have several roots. Imported trees may also have cycles and gaps,
 """
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from hakam_corpus.document import BLANK, Passage
+from hakam_corpus.document import BLANK, Passage, numerals
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds.base import Claims, Scheme, Speller
 from hakam_corpus.kinds.words import PerWord
@@ -15,6 +15,8 @@ from hakam_corpus.translation import gettext_noop
 
 if TYPE_CHECKING:
     from hakam_corpus.measuring.tallies import Tally
+
+Word = TypeVar("Word", str, int)
 
 
 class Dependencies(PerWord):
@@ -113,6 +115,10 @@ class Dependencies(PerWord):
         words = passage.words
         ids, blank = (0, *words.ids), [BLANK] * len(words.forms)
         heads, relations = (passage.markup.columns.get(name, blank) for name in self.names(scheme.name))
+        numbers = list(map(dict(zip(numerals(range(len(ids))), ids, strict=True)).get, heads))
+        if None not in numbers and set(relations).issubset(scheme.labels):
+            arcs = zip(words.keys, numbers, relations, strict=True)
+            return {word: {"head": head, "relation": relation} for word, head, relation in arcs}
         labels = {cell: None if cell == BLANK else scheme.adopt(cell, among=()) for cell in dict.fromkeys(relations)}
         value = {}
         for word, head, relation in zip(words.keys, heads, relations, strict=True):
@@ -123,16 +129,18 @@ class Dependencies(PerWord):
         return value or None
 
     def irregular(self, value: Any, passage: Passage) -> Iterable[str]:
-        heads = [arc["head"] for arc in value.values() if arc]
+        by_word = {int(word): arc["head"] for word, arc in value.items() if arc}
+        heads = list(by_word.values())
         if len(heads) < len(passage.words.forms) or None in heads:
             yield gettext_noop("words without a head")
         if heads.count(0) > 1:
             yield gettext_noop("several roots")
-        if _on_cycles({word: str(arc["head"]) for word, arc in value.items() if arc}):
+        if _on_cycles(by_word):
             yield gettext_noop("a cycle")
 
     def write(self, value: Any, passage: Passage, scheme: Scheme) -> None:
-        numbers: dict[int | None, str] = {key: str(number) for number, key in enumerate((0, *passage.words.ids))}
+        ids = (0, *passage.words.ids)
+        numbers: dict[int | None, str] = dict(zip(ids, numerals(range(len(ids))), strict=True))
         arcs = [value.get(word) or {} for word in passage.words.keys]
         passage.markup.columns["head"] = [numbers.get(arc.get("head"), BLANK) for arc in arcs]
         passage.markup.columns["deprel"] = [arc.get("relation") or BLANK for arc in arcs]
@@ -151,8 +159,8 @@ def _heads(sides: Sequence[Claims]) -> set[str]:
     return {claim.partition(" ")[0] for claims in sides for claim in claims.values() if claim}
 
 
-def _on_cycles(heads: Mapping[str, str]) -> set[str]:
-    reached_from: dict[str, str] = {}
+def _on_cycles(heads: Mapping[Word, Word]) -> set[Word]:
+    reached_from: dict[Word, Word] = {}
     found = set()
     for start in heads:
         word = start

@@ -1,7 +1,7 @@
 """Features for each word, stored as CoNLL-U writes them: Case=Nom|Number=Sing. The labels are the usual pairs."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -66,6 +66,9 @@ class Features(PerWord):
                 elif pair not in scheme.labels:
                     scheme.options.add("open")
         return cell
+
+    def taken_as_is(self, cells: Sequence[str], scheme: Scheme) -> bool:
+        return set(cells) - scheme.seen <= {BLANK}
 
     def claims(self, value: Any) -> Claims:
         return {word: cell and _sorted(cell) for word, cell in value.items()}

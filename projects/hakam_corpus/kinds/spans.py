@@ -127,9 +127,13 @@ def _checked(span: Any, text: str, scheme: Scheme) -> Span:
 
 def _options_needed(spans: list[Span], passage: Passage) -> Iterator[tuple[str, Span]]:
     """Each span, given outer first, that only an option allows."""
-    starts, ends = set(passage.words.starts), set(passage.words.ends)
-    yield from (("partial_words", span) for span in spans if span[0] not in starts or span[1] not in ends)
-    yield from ((option, span) for option, _outer, span in _overlaps(spans))
+    starts, ends, reach, apart = set(passage.words.starts), set(passage.words.ends), 0, True
+    for span in spans:
+        if span[0] not in starts or span[1] not in ends:
+            yield "partial_words", span
+        reach, apart = span[1], apart and span[0] >= reach
+    if not apart:
+        yield from ((option, span) for option, _outer, span in _overlaps(spans))
 
 
 def _overlaps(spans: list[Span]) -> Iterator[tuple[str, Span, Span]]:

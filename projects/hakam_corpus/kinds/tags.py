@@ -1,5 +1,6 @@
 """One tag for each word."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from hakam_corpus.document import Passage
@@ -22,8 +23,5 @@ class Tags(PerWord):
         # Tag sets tell Np from NP, so a tag that the file itself brought stands for no other spelling.
         return scheme.adopt(cell, among=scheme.given_labels)
 
-    def read(self, passage: Passage, scheme: Scheme) -> Any:
-        cells = passage.markup.columns.get(scheme.name)
-        if cells and set(cells).issubset(scheme.labels):
-            return dict(zip(passage.words.keys, cells, strict=True))
-        return super().read(passage, scheme)
+    def taken_as_is(self, cells: Sequence[str], scheme: Scheme) -> bool:
+        return set(cells).issubset(scheme.labels)

@@ -1,7 +1,7 @@
 """What the kinds with one value for each word share. A value is stored as word id -> its value."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from hakam_corpus.document import BLANK, Passage, Shape
@@ -22,6 +22,10 @@ class PerWord(Kind):
     def admitted(self, cell: str, scheme: Scheme) -> str:
         """The value of a file's cell. Widens the scheme to admit it."""
         return cell
+
+    def taken_as_is(self, cells: Sequence[str], scheme: Scheme) -> bool:
+        """Whether `admitted` would change neither these cells nor the scheme."""
+        return True
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         keys = passage.words.keys
@@ -60,7 +64,14 @@ class PerWord(Kind):
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         cells, keys = passage.markup.columns.get(scheme.name, ()), passage.words.keys
-        value = {word: self.admitted(cell, scheme) for word, cell in zip(keys, cells, strict=False) if cell != BLANK}
+        if cells and self.taken_as_is(cells, scheme):
+            if BLANK not in cells:
+                return dict(zip(keys, cells, strict=True))
+            value = {word: cell for word, cell in zip(keys, cells, strict=True) if cell != BLANK}
+        else:
+            value = {
+                word: self.admitted(cell, scheme) for word, cell in zip(keys, cells, strict=False) if cell != BLANK
+            }
         return (self.blank(passage, scheme) | value) if value else None
 
     def blank(self, passage: Passage, scheme: Scheme) -> Any:

@@ -1,37 +1,31 @@
 """The most frequent analysis of each word in the gold, for tasks that suggest it."""
 
 from collections import Counter, defaultdict
-from itertools import islice
 
 from django.db import transaction
 
 from hakam_corpus.spelling import match_key
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Analysis
-from hakam_projects.database import insert
-from hakam_projects.jobs.progress import Progress
+from hakam_projects.bulk import insert
+from hakam_projects.database import chunks
+from hakam_projects.jobs.progress import Progress, along, steps
 from hakam_projects.projects.models import Layer, Task
 
 LONGEST_KEY = 200
 
 
 def analyses_job(project_id: int, progress: Progress) -> None:
-    for layer in Layer.objects.filter(project=project_id, task__suggestions=Task.Suggestions.FREQUENT).select_related(
-        "project"
-    ):
-        if layer.scheme().kind.by_form:
-            _count(layer)
+    layers = Layer.objects.filter(project=project_id, task__suggestions=Task.Suggestions.FREQUENT)
+    for layer, step in steps(progress, (each for each in layers if each.scheme().kind.by_form)):
+        _count(layer, step)
 
 
-def _count(layer: Layer) -> None:
+def _count(layer: Layer, progress: Progress) -> None:
     kind = layer.scheme().kind
     seen: Counter[tuple[str, str | None]] = Counter()
-    gold = (
-        layer.gold.filter(current=True, item__sealed=False)
-        .values_list("item__sentence", "item__document", "value")
-        .iterator()
-    )
-    while batch := list(islice(gold, 2000)):
+    gold = layer.gold.filter(current=True, item__sealed=False).values_list("item__sentence", "item__document", "value")
+    for batch in chunks(along(progress, gold.iterator(), gold.count())):
         for text, row in zip(items.passages([row[:2] for row in batch]), batch, strict=True):
             claims = kind.claims(row[2])
             seen.update(

@@ -41,7 +41,8 @@ def _shown(queue: Queue, item: Item | None) -> dict[str, Any] | None:
 @api_view(["GET"])
 def waiting(request: Request, slug: str) -> Response:
     queue = _queue(request, slug)
-    return Response(queue.counts() | {"first": concordances.first_lines(queue)})
+    window = queue.window()
+    return Response(queue.counts(window) | {"first": concordances.first_lines(queue, window)})
 
 
 @extend_schema(

@@ -55,15 +55,15 @@ def lines(member: Member, points: QuerySet[Dispute]) -> list[dict[str, Any]]:
     ]
 
 
-def first_lines(waiting: queue.Queue) -> list[dict[str, Any]]:
+def first_lines(waiting: queue.Queue, window: Sequence[queue.Waiting]) -> list[dict[str, Any]]:
     """The head of a queue or, in the order of frequency, one point of each of its commonest patterns."""
-    if waiting.order != "frequency":
-        return lines(waiting.member, waiting.ordered()[:LISTED])
-    found = waiting.patterns(LISTED)
-    first = {
-        each["id"]: each for each in lines(waiting.member, Dispute.objects.filter(pk__in=[row[2] for row in found]))
-    }
-    return [first[key] | {"count": count} for _pattern, count, key in found if key in first]
+    wanted: dict[int, dict[str, int]] = {each.id: {} for each in window[:LISTED]}
+    if waiting.order == "frequency":
+        first = {each.pattern: each.id for each in reversed(window)}
+        common = queue.commonest((each.pattern for each in window), LISTED)
+        wanted = {first[pattern]: {"count": count} for pattern, count in common}
+    found = {each["id"]: each for each in lines(waiting.member, Dispute.objects.filter(pk__in=wanted))}
+    return [found[key] | more for key, more in wanted.items() if key in found]
 
 
 def of(member: Member, pattern: int) -> dict[str, Any]:

@@ -14,19 +14,23 @@ from hakam_projects.adjudication.evidence import Evidence, Ruling
 from hakam_projects.adjudication.models import Decision, Dispute, Gold
 from hakam_projects.annotation import items, keys
 from hakam_projects.annotation.models import Annotation, Assignment, Item
-from hakam_projects.database import insert, pack
+from hakam_projects.bulk import insert
+from hakam_projects.database import pack
+from hakam_projects.jobs.progress import Progress, silent, steps
 from hakam_projects.projects.models import Project, Task
 
 BATCH = 2000
 _COLUMNS = ("id", "position", "sentence", "document", "overlap", "state", "audit", "review", "reopened", "deferred")
 
 
-def catch_up(project: Project) -> None:
+def catch_up(project: Project, progress: Progress = silent) -> None:
     """Bring every task's items and gold up to date with its settings and answers."""
-    for task in project.tasks.all():
+    for task, step in steps(progress, project.tasks.all()):
         items.sync(task)
+        done = total = 0
         while settle_batch(task):
-            pass
+            done, total = done + BATCH, total or BATCH + task.items.filter(pending=True).count()
+            step(min(done / total, 1))
 
 
 @transaction.atomic

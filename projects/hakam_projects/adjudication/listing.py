@@ -11,7 +11,8 @@ from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication import evidence
 from hakam_projects.adjudication.models import Dispute
 from hakam_projects.annotation import items
-from hakam_projects.database import chunks, insert, pack
+from hakam_projects.bulk import insert
+from hakam_projects.database import chunks, pack
 from hakam_projects.projects.models import Task
 
 _COMPARED = ["item_id", "digest", "pattern", "status", "certainty", "authors", "shown"]

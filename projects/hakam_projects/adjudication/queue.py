@@ -1,14 +1,16 @@
 """The queue of disputes: what waits for an adjudicator, in which order, and who holds what."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from itertools import chain
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -17,12 +19,12 @@ from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.listing import listed
 from hakam_projects.adjudication.models import Dispute, Hold
 from hakam_projects.annotation.models import Assignment, Item
-from hakam_projects.database import over, query, timestamp
+from hakam_projects.database import query, timestamp
 from hakam_projects.projects.access import check_seal
 from hakam_projects.projects.models import Layer, Member, Project
 
 HOLD = timedelta(minutes=10)
-WINDOW = 20_000  # points; kinds, label pairs and patterns are counted among the first so many
+WINDOW = 10_000  # points; a request counts, and looks for patterns, among the first so many
 MOST_COUNTED = 1000  # items, beside the editor
 KINDS = {**{name: _(title) for name, title in DIFFERENCES.items()}, Dispute.REVIEW: _("Only to check")}
 ORDERS = {
@@ -82,6 +84,20 @@ def keep_holds(member: Member, item_ids: Iterable[int]) -> None:
     member.holds.update(until=timezone.now() + HOLD)
 
 
+class Waiting(NamedTuple):
+    id: int
+    item: int
+    pattern: int
+    layer: int | None
+    kind: str
+    labels: str
+
+
+def commonest(patterns: Iterable[int], limit: int) -> list[tuple[int, int]]:
+    """With their counts. Ties keep their order, and the points that have no pattern come last."""
+    return sorted(Counter(patterns).most_common(limit + 1), key=lambda each: not each[0])[:limit]
+
+
 @dataclass
 class Queue:
     """The points that one person may settle, narrowed and ordered as they chose."""
@@ -127,38 +143,28 @@ class Queue:
         """How many items, counted up to `MOST_COUNTED`."""
         return self.points().values("position", "item").order_by("position").distinct()[:MOST_COUNTED].count()
 
-    def counts(self, window: int | None = WINDOW) -> dict[str, Any]:
-        """The totals are exact. The rest is about the first `window` points."""
-        first = self.points().order_by("position").values("layer", "kind", "labels")[:window]
+    def window(self, size: int | None = WINDOW) -> list[Waiting]:
+        """The first points. A filter that few points pass reads them all, so a request should do this only once."""
+        return list(map(Waiting._make, self.ordered().values_list(*Waiting._fields)[:size]))
+
+    def counts(self, window: Sequence[Waiting]) -> dict[str, Any]:
         names = dict(self.member.project.layers.values_list("id", "name"))
         layers, kinds, labels = Counter[str](), Counter[str](), Counter[tuple[str, ...]]()
-        for layer, kind, competing, count in over(
-            first, "SELECT layer, kind, labels, count(*) FROM {} GROUP BY 1, 2, 3"
-        ):
+        for (layer, kind, competing), count in Counter(map(attrgetter("layer", "kind", "labels"), window)).items():
             kinds[kind] += count
             if layer in names:
                 layers[names[layer]] += count
                 labels[tuple(competing.strip("\n").split("\n"))] += count
-        in_order = self.points().order_by("position").values("position", "item").annotate(points=Count("*"))
-        [(count, points)] = over(in_order, "SELECT count(*), coalesce(sum(points), 0) FROM {}")
         aside = (Dispute.Status.DEFERRED, Dispute.Status.RETURNED)
         return {
-            "items": count,
-            "points": int(points),
-            "counted": kinds.total(),
+            "items": len({each.item for each in window}),
+            "points": len(window),
+            "more": len(window) == WINDOW,
             "layers": dict(layers.most_common()),
             "kinds": dict(kinds.most_common()),
             "pairs": [{"labels": pair, "count": n} for pair, n in labels.most_common() if len(pair) == 2][:10],
             **{each.value: self.points(each).values("item").distinct().count() for each in aside},
         }
-
-    def patterns(self, limit: int) -> list[tuple[int, ...]]:
-        """The commonest among the first `WINDOW` points, each with its count there and the id of one point."""
-        window = self.points().order_by("position").values("pattern", "position", "id")[:WINDOW]
-        sql = (
-            "SELECT pattern, count(*), min(id) FROM {} GROUP BY 1 ORDER BY pattern = 0, 2 DESC, min(position), 1 LIMIT "
-        )
-        return over(window, f"{sql}{int(limit)}")
 
     def take(self, after: int | None = None) -> Item | None:
         """Hold the next item that nobody else holds. `after` is one that is on screen, and stays held."""
@@ -176,11 +182,12 @@ class Queue:
         free = self.ordered().exclude(
             Q(item=after or 0) | Exists(held_elsewhere(self.member).filter(item=OuterRef("item")))
         )
-        parts = [free]
+        parts: Iterable[QuerySet[Dispute]] = [free]
         if self.order == "frequency":
-            parts[:0] = [free.filter(pattern=key) for key, *_rest in self.patterns(20) if key]
+            patterns = self.ordered().values_list("pattern", flat=True)[:WINDOW]
+            parts = chain((free.filter(pattern=key) for key, _count in commonest(patterns, 20) if key), parts)
         elif self.order != "certainty" and after:
-            parts[:0] = [free.filter(position__gte=Item.objects.filter(pk=after).values("position"))]
+            parts = [free.filter(position__gte=Item.objects.filter(pk=after).values("position")), free]
         for part in parts:
             while key := part.values_list("item", flat=True).first():
                 yield key

@@ -80,7 +80,9 @@ class QueueSerializer(serializers.Serializer):
 class CountsSerializer(serializers.Serializer):
     items = serializers.IntegerField()
     points = serializers.IntegerField()
-    counted = serializers.IntegerField(help_text=f"The points behind layers, kinds and pairs: at most {queue.WINDOW}.")
+    more = serializers.BooleanField(
+        help_text=f"Only the first {queue.WINDOW} points were counted. `status/` has the total."
+    )
     layers = serializers.DictField()
     kinds = serializers.DictField()
     pairs = _records("The labels that compete most often.")

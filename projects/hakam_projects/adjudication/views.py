@@ -33,7 +33,7 @@ def waiting(request: HttpRequest, member: Member) -> HttpResponse:
     if not form.is_valid():
         return render(request, "adjudication/queue.html", {"form": form})
     queue = Queue(member, **form.cleaned_data)
-    counts = queue.counts()
+    counts = queue.counts(window := queue.window())
     context: dict[str, Any] = {
         "counts": counts,
         "kinds": [(name, KINDS[name], n) for name, n in counts["kinds"].items()],
@@ -41,7 +41,7 @@ def waiting(request: HttpRequest, member: Member) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "adjudication/counts.html", context)
     batches = member.batches.filter(undone=False).order_by("-id")[:5]
-    context |= {"form": form, "queue": queue, "lines": concordances.first_lines(queue), "batches": batches}
+    context |= {"form": form, "queue": queue, "lines": concordances.first_lines(queue, window), "batches": batches}
     return render(request, "adjudication/queue.html", context)
 
 

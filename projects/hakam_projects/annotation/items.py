@@ -1,11 +1,12 @@
 """Items: making them, counting their seats and reading their text."""
 
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 from django.utils.crypto import salted_hmac
 
@@ -13,12 +14,15 @@ from hakam_corpus.document import Boundary, Lineup, Passage
 from hakam_corpus.patterns import digest
 from hakam_projects.annotation import sharing
 from hakam_projects.annotation.models import Assignment, Item
-from hakam_projects.database import query, refresh_statistics
+from hakam_projects.bulk import refresh_statistics
+from hakam_projects.database import chunks, query
+from hakam_projects.jobs.progress import Progress
 from hakam_projects.projects import corpus
-from hakam_projects.projects.models import Sentence, Task
+from hakam_projects.projects.models import STEP, Sentence, Task
 
 # The sentence and the document of an item, of which one is None.
 Text = tuple[int | None, int | None]
+_STRETCH = 100 * STEP
 
 
 def is_whole_document(task: Task, boundary: str) -> bool:
@@ -71,6 +75,32 @@ def describe(item_id: int, text: Passage) -> dict[str, Any]:
 def disguise(task: Task, item_id: int) -> dict[str, Any]:
     """What replaces an item's id and name for annotators, where those would tell a hidden check from the rest."""
     return {"id": int(salted_hmac("items", str(item_id)).hexdigest()[:12], 16), "name": ""} if task.check_rate else {}
+
+
+def batches(items: QuerySet[Item], *columns: str, size: int, progress: Progress) -> Iterator[list[tuple[Any, ...]]]:
+    """Rows of each item's id, position, sentence and document, and then `columns`, in the order of the corpus."""
+    rows = items.order_by("position").values_list("id", "position", "sentence", "document", *columns)
+    batch = list(rows[:size])
+    first, last = (batch[0][1], (rows.last() or batch[-1])[1]) if len(batch) == size else (0, 0)
+    while batch:
+        yield batch
+        if len(batch) < size:
+            return
+        progress((batch[-1][1] - first) / max(last - first, 1))
+        batch = list(rows.filter(position__gt=batch[-1][1])[:size])
+
+
+def sample(task: Task, eligible: QuerySet[Item], count: int, seed: int) -> list[int]:
+    """The ids of so many at random, or of all if there are fewer. Of a large corpus, only random stretches are read."""
+    end = task.items.aggregate(last=Max("position", default=0))["last"]
+    starts, pool = list(range(0, end + 1, _STRETCH)), list[tuple[int, int]]()
+    random.Random(seed).shuffle(starts)
+    for some in chunks(starts, 100):
+        inside = Q(*(Q(position__range=(start, start + _STRETCH - 1)) for start in some), _connector=Q.OR)
+        pool += eligible.filter(inside).values_list("position", "id")
+        if len(pool) >= 10 * count:
+            break
+    return random.Random(seed).sample([key for _position, key in sorted(pool)], min(count, len(pool)))
 
 
 def lock(ids: Iterable[int]) -> list[int]:

@@ -114,7 +114,7 @@ def resend(request: Request, slug: str, layer_id: int) -> Response:
     member = enter(request.user, slug, Role.LEAD)
     layer = get_object_or_404(member.project.layers, pk=layer_id)
     if request.method == "POST":
-        enqueue("resending", resending.request(layer, member, **checked(shapes.ResendingSerializer, request.data)).pk)
+        resending.request_job(layer, member, **checked(shapes.ResendingSerializer, request.data))
     found = layer.resendings.order_by("-id").values("labels", "comment", "items", "unanswerable", "created_at")
     return Response({"results": list(found[:20])}, status=202 if request.method == "POST" else 200)
 

@@ -1,6 +1,5 @@
 """Making gold items into practice, tests, hidden checks and examples for the guidelines."""
 
-import random
 from collections.abc import Sequence
 from typing import Any
 
@@ -49,11 +48,10 @@ def listed(member: Member, task: Task, use: str, after: int = 0) -> list[dict[st
 
 def draw(task: Task, use: str, count: int, seed: int = 0) -> int:
     """Put so many gold items to a use, at random, and return how many there were."""
-    unused = task.items.filter(state=Item.State.GOLD, sealed=False, key=None).order_by("position")
-    found = list(unused.values_list("id", flat=True))
-    if not found:
+    unused = task.items.filter(state=Item.State.GOLD, sealed=False, key=None)
+    if not (found := items.sample(task, unused, count, seed)):
         raise ValidationError({"count": _("There is no gold to draw from. Adjudicate some items, or import a file.")})
-    return use_gold(task, random.Random(seed).sample(found, min(count, len(found))), use)
+    return use_gold(task, found, use)
 
 
 @transaction.atomic

@@ -1,6 +1,7 @@
 from django.db import models
 
 from hakam_projects.database import PackedField
+from hakam_projects.jobs.models import Job
 from hakam_projects.projects.models import Layer, Member, Task
 
 
@@ -19,6 +20,7 @@ class Resending(models.Model):
 
     layer = models.ForeignKey(Layer, models.CASCADE, related_name="resendings")
     member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     labels = PackedField()
     comment = models.TextField()
     items = models.PositiveIntegerField(null=True)  # once it is done

@@ -1,6 +1,5 @@
 """Pilot rounds: everyone annotates one sample, until agreement is high enough to open the main phase."""
 
-import random
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -26,8 +25,7 @@ def start(task: Task, size: int, threshold: float, seed: int = 0) -> Round:
     with transaction.atomic():
         corpus.lock(task.project)
         items.sync(task)
-        fresh = task.items.filter(closed=False, rounds=None, key=None).order_by("position")
-        found = list(fresh.values_list("id", flat=True))
+        found = items.sample(task, task.items.filter(closed=False, rounds=None, key=None), size, seed)
         if len(found) < size:
             cause = _("Only %(count)d items are left that have no decided gold and were in no earlier round.")
             raise ValidationError({"size": cause % {"count": len(found)}})
@@ -36,7 +34,7 @@ def start(task: Task, size: int, threshold: float, seed: int = 0) -> Round:
         made = task.rounds.create(
             number=task.pilot, seed=seed, threshold=threshold, guideline_version=task.project.guideline_version
         )
-        made.items.set(random.Random(seed).sample(found, size))
+        made.items.set(found)
     _end_rounds(task)
     enqueue("refresh", task.project_id)
     return made

@@ -13,7 +13,7 @@ from hakam_projects.annotation import answers, items, recalls
 from hakam_projects.annotation.models import Item, Key
 from hakam_projects.coaching.models import Resending
 from hakam_projects.database import chunks
-from hakam_projects.jobs.progress import Progress, silent
+from hakam_projects.jobs.progress import Progress, along, part, silent
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import access
 from hakam_projects.projects.models import Layer, Member
@@ -24,6 +24,13 @@ def request(layer: Layer, member: Member | None, labels: Sequence[str], comment:
         raise ValidationError({"labels": _("Choose some of the layer's labels.")})
     comment = comment or _("The guidelines on %(names)s have changed.") % {"names": ", ".join(labels)}
     return layer.resendings.create(member=member, labels=list(labels), comment=comment)
+
+
+@transaction.atomic
+def request_job(layer: Layer, member: Member, labels: Sequence[str], comment: str = "") -> None:
+    resending = request(layer, member, labels, comment)
+    resending.job_id = enqueue("resending", resending.pk)
+    resending.save()
 
 
 def carry_out(resending: Resending, progress: Progress = silent) -> None:
@@ -42,7 +49,8 @@ def carry_out(resending: Resending, progress: Progress = silent) -> None:
         }
 
     decided = having(layer.gold.filter(current=True, how__in=Gold.DECIDED).values_list("item", "value").iterator())
-    found = decided | having((item, answer.get(layer.name)) for item, answer in given.iterator())
+    rows = along(part(progress, 0, 0.5), given.iterator(), given.count())
+    found = decided | having((item, answer.get(layer.name)) for item, answer in rows)
     wanted = sent = 0
     for batch in chunks(sorted(found)):
         with transaction.atomic():
@@ -52,7 +60,7 @@ def carry_out(resending: Resending, progress: Progress = silent) -> None:
             Item.objects.filter(pk__in=decided.intersection(keys)).update(review=True, pending=True)
             wanted += len(keys)
             sent += recalls.outstanding(layer.task).filter(item__in=keys).values("item").distinct().count()
-        progress(wanted / len(found))
+        progress(0.5 + wanted / len(found) / 2)
     resending.items, resending.unanswerable = sent, wanted - sent
     resending.save()
     enqueue("refresh", layer.project_id)

@@ -58,11 +58,10 @@ def keep(task: Task, given: Sequence[Rule]) -> None:
 def findings(task: Task, counted: Counter[str], progress: Progress = silent) -> Iterator[dict[str, Any]]:
     """Each breach of a rule, and of the layers' own constraints. `counted` gets the number of what was checked."""
     consensus.catch_up(task.project)
-    schemes, screens, position = task.schemes(), task.screens(), 0
-    touched = task.items.filter(version__gt=0).exclude(state=Item.State.ASIDE).order_by("position")
-    total, done, rows = touched.count(), 0, touched.values_list("id", "position", "sentence", "document")
-    while batch := list(rows.filter(position__gt=position)[:BATCH]):
-        position, done, keys = batch[-1][1], done + len(batch), [row[0] for row in batch]
+    schemes, screens = task.schemes(), task.screens()
+    touched = task.items.filter(version__gt=0).exclude(state=Item.State.ASIDE)
+    for batch in items.batches(touched, size=BATCH, progress=progress):
+        keys = [row[0] for row in batch]
         given: dict[int, dict[str, dict[str, Any]]] = defaultdict(lambda: defaultdict(dict))
         for item, layer, value in Gold.objects.filter(item__in=keys, current=True).values_list(
             "item", "layer__name", "value"
@@ -82,7 +81,6 @@ def findings(task: Task, counted: Counter[str], progress: Progress = silent) -> 
                 for rule, extent in found:
                     said = {"item": item, "name": text.name, "annotator": name or None, "rule": rule}
                     yield said | concordance.line(text.text, extent)._asdict()
-        progress(done / total)
 
 
 def report(member: Member, task: Task) -> dict[str, Any]:

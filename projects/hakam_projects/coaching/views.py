@@ -179,7 +179,7 @@ def revision(request: HttpRequest, member: Member, layer_id: int | None = None) 
     layer = layers[0] if layer_id is None else get_object_or_404(layers, pk=layer_id)
     if request.method == "POST":
         with refusals_as_messages(request):
-            enqueue("resending", resending.request(layer, member, **posted(shapes.ResendingSerializer, request)).pk)
+            resending.request_job(layer, member, **posted(shapes.ResendingSerializer, request))
         return redirect(request.path)
     compared, refreshing, latest = [], False, project.guideline_version
     for version in range(latest, max(-1, latest - MOST_VERSIONS), -1):
@@ -187,14 +187,14 @@ def revision(request: HttpRequest, member: Member, layer_id: int | None = None) 
         compared.append((version, wording.describe(layer, measured.layers.get(layer.name))))
         refreshing |= behind
     before, after = (notes.of(versions.numbered(project, each), layer) for each in (max(latest - 1, 0), latest))
-    sent = list(layer.resendings.order_by("-id")[:10])
+    sent = list(layer.resendings.select_related("job").order_by("-id")[:10])
     context = {
         "layers": layers,
         "layer": layer,
         "compared": compared,
         "labels": [(name, before.get(name) != after.get(name)) for name in layer.scheme().labels],
         "sent": sent,
-        "refreshing": refreshing or any(each.items is None for each in sent),
+        "refreshing": refreshing or any(each.job and each.job.unfinished for each in sent),
     }
     return render(request, "coaching/revision.html", context)
 

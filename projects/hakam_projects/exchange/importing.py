@@ -25,7 +25,7 @@ from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Assignment, Item, Key
 from hakam_projects.audit import log
-from hakam_projects.database import outgrown, refresh_statistics
+from hakam_projects.bulk import outgrown, refresh_statistics, writing_behind
 from hakam_projects.exchange import entries
 from hakam_projects.exchange.binding import Binding
 from hakam_projects.exchange.matching import Known, Matcher
@@ -113,10 +113,11 @@ def run(
         work = _Import(project, options, report, importer, preview)
         passes = [(file, source) for file in found for source in work.sources(file)]
         total, done = sum(file.path.stat().st_size for file, _source in passes) or 1, 0
-        for file, source in passes:
-            for bytes_read in work.read(source):
-                progress((done + bytes_read) / total)
-            done += file.path.stat().st_size
+        with nullcontext() if preview else writing_behind():
+            for file, source in passes:
+                for bytes_read in work.read(source):
+                    progress((done + bytes_read) / total)
+                done += file.path.stat().st_size
         work.finish()
         if not preview:
             user = importer.user if importer else None

@@ -182,6 +182,8 @@ def _pick(wanted: Sequence[_Wanted], candidates: Candidates) -> list[_Candidate 
     ]
     taken: set[_Candidate] = set()
     for asks, has in tests:
+        if len(taken) == len(wanted):
+            break
         index: dict[tuple[int | None, str | None], list[_Candidate]] = defaultdict(list)
         for key, alike in candidates.items():
             for candidate in (each for each in reversed(alike) if each not in taken):

@@ -14,7 +14,8 @@ from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items, keys
 from hakam_projects.annotation.answers import Answer
 from hakam_projects.annotation.models import Annotation, Assignment, Item, Key, Suggestion
-from hakam_projects.database import chunks, insert, pack, reserve_ids
+from hakam_projects.bulk import insert, reserve_ids
+from hakam_projects.database import chunks, pack
 from hakam_projects.projects import models
 from hakam_projects.projects.corpus import fingerprint
 from hakam_projects.projects.models import STEP, Member, Origin, Task

@@ -5,6 +5,7 @@ from django.utils.translation import gettext_noop
 from hakam_corpus.translation import reworded
 
 INTERRUPTED = gettext_noop("This job was interrupted %(count)d times.")
+CANCELLED = gettext_noop("A lead cancelled this.")
 
 
 class Job(models.Model):
@@ -15,6 +16,7 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
 
     kind = models.CharField(max_length=30)  # a key of settings.HAKAM_JOBS
     subject = models.BigIntegerField()  # the id of what it works on
@@ -22,6 +24,7 @@ class Job(models.Model):
     due_at = models.DateTimeField(
         default=timezone.now
     )  # when it may start; once running, when its lease ends; then when it ended
+    started_at = models.DateTimeField(null=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     seconds = models.FloatField(default=0)  # how long it ran
     language = models.CharField(max_length=10, default="en")  # of the request that asked for it

@@ -10,7 +10,8 @@ from django.utils import timezone
 from django.utils.translation import get_language
 
 from hakam_projects.database import query, timestamp
-from hakam_projects.jobs.models import Job
+from hakam_projects.jobs import progress
+from hakam_projects.jobs.models import CANCELLED, Job
 
 logger = logging.getLogger(__name__)
 
@@ -71,6 +72,15 @@ def retry(job: Job) -> None:
                 transaction.on_commit(partial(announce, job.pk))
     except IntegrityError:
         failed.update(state=Job.State.DONE, error="")
+
+
+def cancel(job: Job) -> None:
+    """One that is running stops when it next reports its progress."""
+    waiting = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED)
+    if job.state == Job.State.QUEUED and waiting.update(state=Job.State.CANCELLED, error=CANCELLED):
+        return
+    if job.unfinished:
+        progress.stop(job.pk)
 
 
 def busy(subject: int, *kinds: str) -> bool:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
@@ -14,8 +15,8 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_noop
 
-from hakam_projects.jobs import progress
-from hakam_projects.jobs.models import INTERRUPTED, Job
+from hakam_projects.jobs import progress, queue
+from hakam_projects.jobs.models import CANCELLED, INTERRUPTED, Job
 from hakam_projects.languages import speaking
 
 logger = logging.getLogger(__name__)
@@ -40,12 +41,24 @@ def forget_finished() -> None:
     Job.objects.filter(state=Job.State.DONE, due_at__lt=timezone.now() - KEEP_FINISHED).delete()
 
 
+class _GivenWay(Exception):
+    pass
+
+
+def _give_way(job: Job) -> None:
+    """A long job that can resume where it stopped goes to the back of the queue, when someone waits for a slot."""
+    if job.kind in settings.HAKAM_PATIENT_JOBS:
+        others = Job.objects.exclude(kind__in=[*settings.HAKAM_SHORT_JOBS, *settings.HAKAM_PATIENT_JOBS])
+        if others.filter(state=Job.State.QUEUED, due_at__lte=timezone.now()).exists():
+            raise _GivenWay
+
+
 def run(job_id: int) -> None:
     """Does nothing if the job is finished or another worker holds it."""
     now = timezone.now()
     free = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, due_at__lte=now)
     if not Job.objects.filter(free, pk=job_id).update(
-        state=Job.State.RUNNING, due_at=now + LEASE, attempts=F("attempts") + 1
+        state=Job.State.RUNNING, started_at=now, due_at=now + LEASE, attempts=F("attempts") + 1
     ):
         return
     job = Job.objects.get(pk=job_id)
@@ -54,10 +67,20 @@ def run(job_id: int) -> None:
         mine.update(state=Job.State.FAILED, error=INTERRUPTED % {"count": MOST_ATTEMPTS})
         return
     try:
+        if progress.stopping(job_id):  # its worker died first
+            raise progress.Cancelled
         with _lease_kept(mine), speaking(job.language if job.kind in settings.HAKAM_PERSONAL_JOBS else "en"):
-            import_string(settings.HAKAM_JOBS[job.kind])(job.subject, progress.reporter(job_id))
+            import_string(settings.HAKAM_JOBS[job.kind])(
+                job.subject, progress.reporter(job_id, partial(_give_way, job))
+            )
     except (OperationalError, InterfaceError):
         logger.exception("Job %d lost the database. It runs again when its lease ends.", job_id)
+        return
+    except _GivenWay:
+        queue.enqueue(job.kind, job.subject, 1)
+        mine.update(state=Job.State.DONE, due_at=timezone.now())
+    except progress.Cancelled:
+        mine.update(state=Job.State.CANCELLED, error=CANCELLED)
     except PermissionDenied as refusal:
         mine.update(state=Job.State.FAILED, error=str(refusal))
     except Exception as error:
@@ -67,6 +90,7 @@ def run(job_id: int) -> None:
     else:
         ended = timezone.now()
         mine.update(state=Job.State.DONE, due_at=ended, seconds=(ended - now).total_seconds())
+    progress.forget(job_id)
 
 
 @contextmanager

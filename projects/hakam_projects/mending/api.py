@@ -40,13 +40,16 @@ class MendSerializer(serializers.Serializer):
 
 class SearchSerializer(serializers.Serializer):
     q = serializers.CharField(default="", max_length=200, help_text="Text that the sentence contains.")
-    after = serializers.IntegerField(
-        default=0, min_value=0, max_value=2**62, help_text="The position of the last one seen."
-    )
+    after = serializers.IntegerField(default=0, min_value=0, max_value=2**62, help_text="From the last reply.")
 
 
 class SentenceSerializer(ItemSerializer):
     position = serializers.IntegerField()
+
+
+class SentencesSerializer(serializers.Serializer):
+    sentences = SentenceSerializer(many=True)
+    after = serializers.IntegerField(allow_null=True, help_text="Go on until it is null, even past an empty page.")
 
 
 class SentenceChangeSerializer(PreviewSerializer):
@@ -88,20 +91,19 @@ def mend(request: Request, slug: str, mend_id: int) -> Response:
 @extend_schema(
     summary="Find sentences, 50 at a time",
     parameters=[SearchSerializer],
-    responses=SentenceSerializer(many=True),
+    responses=SentencesSerializer,
     tags=TAGS,
 )
 @api_view(["GET"])
 def sentences(request: Request, slug: str) -> Response:
     project, given = enter(request.user, slug, Role.LEAD).project, checked(SearchSerializer, request.query_params)
-    found = corpus.search(project, given["q"], given["after"])
-    return Response(
-        [
-            items.describe(each.pk, Passage(each.text, each.words, name=each.name, edition=each.edition))
-            | {"position": each.position}
-            for each in found
-        ]
-    )
+    found, after = corpus.search(project, given["q"], given["after"])
+    listed = [
+        items.describe(each.pk, Passage(each.text, each.words, name=each.name, edition=each.edition))
+        | {"position": each.position}
+        for each in found
+    ]
+    return Response({"sentences": listed, "after": after})
 
 
 @extend_schema(

@@ -11,7 +11,8 @@ from hakam_projects.adjudication.models import LIVE, Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.answers import Answer
 from hakam_projects.annotation.models import Annotation, Assignment, Item, Key, Suggestion
-from hakam_projects.database import insert, pack, reserve_ids, timestamp
+from hakam_projects.bulk import insert, reserve_ids
+from hakam_projects.database import pack, timestamp
 from hakam_projects.projects.models import Task
 
 Change = Callable[[Answer], Answer]

@@ -38,12 +38,9 @@ def mend(request: HttpRequest, member: Member, mend_id: int) -> HttpResponse:
 @page(Role.LEAD)
 def sentences(request: HttpRequest, member: Member) -> HttpResponse:
     words, after = request.GET.get("q", "").replace("\0", "")[:200], request.GET.get("after", "")
-    found = corpus.search(member.project, words, int(after) if after.isdecimal() and len(after) < 19 else 0)
-    return render(
-        request,
-        "mending/sentences.html",
-        {"sentences": found, "q": words, "more": len(found) == corpus.PAGE and found[-1].position},
-    )
+    found, more = corpus.search(member.project, words, int(after) if after.isdecimal() and len(after) < 19 else 0)
+    context = {"sentences": found, "q": words, "more": more, "page_size": corpus.PAGE}
+    return render(request, "mending/sentences.html", context)
 
 
 @page(Role.LEAD)

@@ -5,15 +5,16 @@ from hashlib import blake2b
 from itertools import groupby
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from hakam_corpus import document as model
 from hakam_corpus.document import Lineup, Passage, Words, without_spaces
 from hakam_corpus.spelling import match_key
 from hakam_projects.database import chunks, query
-from hakam_projects.projects.models import Document, Project, Sentence, Unit, WordsField
+from hakam_projects.projects.models import STEP, Document, Project, Sentence, Unit, WordsField
 
 PAGE = 50
+STRETCH = 125_000  # sentences
 
 
 def fingerprint(text: str) -> int:
@@ -52,11 +53,24 @@ def sentence_passages(ids: Iterable[int]) -> dict[int, Passage]:
     return found
 
 
-def search(project: Project, words: str, after: int = 0) -> list[Sentence]:
+def reach(project: Project, after: int) -> int | None:
+    """The position up to which one request searches, unless the corpus ends before it."""
+    end = after + STRETCH * STEP
+    return end if project.sentences.filter(position__gt=end).exists() else None
+
+
+def containing(project: Project, words: str) -> QuerySet[Sentence]:
     """Text that was imported before the project had its language has keys without that language's rules."""
-    alike = Q(key__contains=match_key(words, project.language)) | Q(key__contains=match_key(words))
-    found = project.sentences.filter(alike, position__gt=after).defer("markup")
-    return list(found.order_by("position")[:PAGE])
+    keys = {match_key(words, project.language), match_key(words)}
+    return project.sentences.filter(Q(*(Q(key__contains=key) for key in keys), _connector=Q.OR)).defer("markup")
+
+
+def search(project: Project, words: str, after: int = 0) -> tuple[list[Sentence], int | None]:
+    """A page of sentences, and the position to go on from."""
+    end = reach(project, after)
+    inside = containing(project, words).filter(position__gt=after, **({"position__lte": end} if end else {}))
+    found = list(inside.order_by("position")[:PAGE])
+    return found, found[-1].position if len(found) == PAGE else end
 
 
 def documents(ids: Iterable[int]) -> dict[int, tuple[model.Document, list[int]]]:

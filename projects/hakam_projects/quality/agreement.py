@@ -8,18 +8,20 @@ from django.db.models import Q
 from django.utils import timezone
 
 from hakam_projects.annotation.models import Annotation
-from hakam_projects.jobs.progress import Progress
+from hakam_projects.jobs.progress import Progress, part, silent, steps
 from hakam_projects.jobs.queue import busy, enqueue_rested
 from hakam_projects.projects.models import Project, Task
-from hakam_projects.quality import alerts, profiles, progress
+from hakam_projects.quality import alerts, profiles
 from hakam_projects.quality.answered import Reading
 from hakam_projects.quality.models import Measurement
+from hakam_projects.quality.progress import MEASURING
 from hakam_projects.quality.selection import EVERYTHING, Selection
 
 if TYPE_CHECKING:
     from hakam_projects.quality.watching import Watch
 
 KEPT_SELECTIONS = 40  # for each project
+READING = 0.7  # of the time
 
 
 def stored(project: Project, selection: Selection = EVERYTHING) -> Measurement:
@@ -30,7 +32,7 @@ def stored(project: Project, selection: Selection = EVERYTHING) -> Measurement:
 
 def latest(project: Project, selection: Selection) -> tuple[Measurement, bool]:
     """The stored figures, and whether newer ones are on their way. A selection is measured when it is asked for."""
-    refreshing, whole = busy(project.pk, *progress.MEASURING), stored(project)
+    refreshing, whole = busy(project.pk, *MEASURING), stored(project)
     if selection == EVERYTHING:
         return whole, refreshing
     found = _row(project, selection)
@@ -50,14 +52,15 @@ def _row(project: Project, selection: Selection) -> Measurement:
     return found
 
 
-def measure(project: Project, selection: Selection = EVERYTHING, watches: Sequence["Watch"] = ()) -> dict[str, Any]:
+def measure(
+    project: Project, selection: Selection = EVERYTHING, watches: Sequence["Watch"] = (), progress: Progress = silent
+) -> dict[str, Any]:
     """Each layer's figures, which are also stored unless newer ones already are."""
     started_at = timezone.now()
     layers, examples = {}, {}
-    for task in project.tasks.prefetch_related("layers"):
-        for name, (figures, cells) in _measure_task(
-            task, selection, [each for each in watches if each.task == task]
-        ).items():
+    for task, step in steps(progress, project.tasks.prefetch_related("layers")):
+        own = [each for each in watches if each.task == task]
+        for name, (figures, cells) in _measure_task(task, selection, own, step).items():
             layers[name], examples[name] = figures, cells
     older = Q(measured_at=None) | Q(measured_at__lt=started_at)
     Measurement.objects.filter(older, pk=_row(project, selection).pk).update(
@@ -67,7 +70,7 @@ def measure(project: Project, selection: Selection = EVERYTHING, watches: Sequen
 
 
 def _measure_task(
-    task: Task, selection: Selection, watches: Sequence["Watch"]
+    task: Task, selection: Selection, watches: Sequence["Watch"], progress: Progress
 ) -> dict[str, tuple[dict[str, Any], list[Any]]]:
     from hakam_corpus.measuring.layer import Agreement  # web workers need no NumPy
 
@@ -79,7 +82,9 @@ def _measure_task(
     ]
     if not layers and not watches:
         return {}
-    reading = Reading(task, selection, texts=any(each[2].tally.reads_text for each in layers))
+    reading = Reading(
+        task, selection, part(progress, 0, READING), texts=any(each[2].tally.reads_text for each in layers)
+    )
     for item in reading:
         for each in watches:
             each.add(item)
@@ -95,22 +100,24 @@ def _measure_task(
     found, pace = {}, reading.pace()
     for each in watches:
         each.pace = pace
-    while layers:  # so that each layer's arrays are freed before the next one's are made
-        _key, layer, agreement, unhelped = layers.pop(0)
+    for _number, step in steps(part(progress, READING, 1), range(len(layers))):
+        _key, layer, agreement, unhelped = layers.pop(0)  # so that its arrays are freed before the next one's are made
         details, examples = agreement.details(task.project.trend_step)
+        step(0.5)
         for name, person in details["people"].items():
             person["seconds_per_item"] = pace.get(name)
         independent = unhelped and unhelped.result()
         found[layer] = {"task": task.name} | agreement.result() | details | {"independent": independent}, examples
+        step(1)
     return found
 
 
-def watch(project: Project) -> None:
+def watch(project: Project, progress: Progress = silent) -> None:
     """Measure everything, and from the same reading bring people's figures and the alerts up to date."""
     from hakam_projects.quality.watching import Watch
 
     watches = list(map(Watch, project.tasks.all()))
-    measure(project, EVERYTHING, watches)
+    measure(project, EVERYTHING, watches, progress)
     profiles.store(project, watches)
     for each in watches:
         alerts.update(each.task, chain(each.alerts(), alerts.on_people(each.task), alerts.on_stalling(each.task)))
@@ -119,7 +126,7 @@ def watch(project: Project) -> None:
 
 def agreement_job(project_id: int, progress: Progress) -> None:
     if project := Project.objects.filter(pk=project_id, deleted=False).first():
-        watch(project)
+        watch(project, progress)
 
 
 def selection_job(measurement_id: int, progress: Progress) -> None:
@@ -128,4 +135,4 @@ def selection_job(measurement_id: int, progress: Progress) -> None:
         .defer("layers", "examples")
         .first()
     ):
-        measure(found.project, Selection.parsed(found.selection))
+        measure(found.project, Selection.parsed(found.selection), progress=progress)

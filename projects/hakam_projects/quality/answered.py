@@ -14,6 +14,7 @@ from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.blindness import Revision, Sightings
 from hakam_projects.annotation.models import Annotation, Assignment
+from hakam_projects.jobs.progress import Progress
 from hakam_projects.projects.models import Task
 from hakam_projects.quality.selection import Selection
 
@@ -31,23 +32,21 @@ class Answered:
 
 
 class Reading:
-    def __init__(self, task: Task, selection: Selection, *, texts: bool) -> None:
+    def __init__(self, task: Task, selection: Selection, progress: Progress, *, texts: bool) -> None:
         self._task, self._selection, self._texts = task, selection, texts
+        self._progress = progress
         self._sightings = Sightings(task)
         self._names: dict[int, str] = {}
         self._submitted: dict[int, list[float]] = defaultdict(list)
 
     def __iter__(self) -> Iterator[Answered]:
-        touched = self._selection.items(self._task).order_by("position")
-        position, rows = 0, touched.values_list("position", "id", "sentence", "document")
-        while batch := list(rows.filter(position__gt=position)[:BATCH]):
-            position = batch[-1][0]
-            found = self._read([row[1] for row in batch])
-            wanted = [(found[row[1]], row[2:]) for row in batch if self._texts and row[1] in found]
+        for batch in items.batches(self._selection.items(self._task), size=BATCH, progress=self._progress):
+            found = self._read([row[0] for row in batch])
+            wanted = [(found[row[0]], row[2:]) for row in batch if self._texts and row[0] in found]
             wanted = [(each, text) for each, text in wanted if len(each.answers) > 1 or each.gold]
             for (each, _ids), text in zip(wanted, items.passages([ids for _each, ids in wanted]), strict=True):
                 each.text = text
-            yield from (found[row[1]] for row in batch if row[1] in found)
+            yield from (found[row[0]] for row in batch if row[0] in found)
 
     def pace(self) -> dict[str, float]:
         """Each person's median seconds from one submission to the next. Breaks hardly move a median."""

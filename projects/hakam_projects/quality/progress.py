@@ -10,7 +10,7 @@ from django.utils import timezone
 from hakam_projects.adjudication import consensus
 from hakam_projects.annotation import leases, recalls
 from hakam_projects.annotation.models import Annotation, Assignment, Item
-from hakam_projects.jobs.progress import Progress
+from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.jobs.queue import enqueue, enqueue_rested
 from hakam_projects.projects.models import Project, Task
 from hakam_projects.quality.models import Report
@@ -26,9 +26,9 @@ def stored(project: Project) -> Report:
     return getattr(project, "report", None) or Report(project=project, progress=_totals({}, {}))
 
 
-def refresh(project: Project) -> Report:
+def refresh(project: Project, progress: Progress = silent) -> Report:
     """Do now what the refresh and progress jobs would do."""
-    consensus.catch_up(project)
+    consensus.catch_up(project, progress)
     return count(project)
 
 
@@ -37,7 +37,7 @@ def refresh_job(project_id: int, progress: Progress) -> None:
         leases.release_expired(project)
         for task in project.tasks.all():
             recalls.release_abandoned(task)
-        consensus.catch_up(project)
+        consensus.catch_up(project, progress)
         enqueue_rested("progress", project_id)
         if any(task.items.filter(pending=True).exists() for task in project.tasks.all()):
             enqueue("refresh", project_id, 1)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus.errors import InputError
 from hakam_projects.annotation.models import Item
-from hakam_projects.database import refresh_statistics
+from hakam_projects.bulk import refresh_statistics
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Document, Project

@@ -21,7 +21,7 @@ from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Assignment, Item
-from hakam_projects.database import refresh_statistics
+from hakam_projects.bulk import refresh_statistics
 from hakam_projects.exchange import transfers
 from hakam_projects.exchange.importing import BATCH, KEYED, SAMPLE, Mode, Options
 from hakam_projects.exchange.judgments import NOBODY

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from hakam_corpus.bestworst import Item, Study, write_scores
-from hakam_projects.database import insert
+from hakam_projects.bulk import insert
 from hakam_projects.exchange import judgments
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus

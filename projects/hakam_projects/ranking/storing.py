@@ -14,7 +14,8 @@ from hakam_corpus.errors import InputError
 from hakam_corpus.kinds.bestworst import stored
 from hakam_projects.annotation import answers, items
 from hakam_projects.annotation.models import Annotation, Assignment, Item
-from hakam_projects.database import chunks, insert, pack, reserve_ids
+from hakam_projects.bulk import insert, reserve_ids
+from hakam_projects.database import chunks, pack
 from hakam_projects.projects.models import Member, Task
 
 Question = tuple[str, ...]  # a tuple's items, in no order but that of their ids

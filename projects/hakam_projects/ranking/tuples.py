@@ -9,7 +9,8 @@ from django.db.models import Max
 from hakam_corpus.document import Boundary
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Assignment, Item
-from hakam_projects.database import chunks, insert, pack, reserve_ids
+from hakam_projects.bulk import insert, reserve_ids
+from hakam_projects.database import chunks, pack
 from hakam_projects.exchange.storing import Entry, ItemStore
 from hakam_projects.projects.models import STEP, Document, Task
 

@@ -12,7 +12,8 @@ from hakam_corpus.bestworst.items import has_column
 from hakam_corpus.document import Boundary, Document
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
-from hakam_projects.database import chunks, insert, reserve_ids
+from hakam_projects.bulk import insert, reserve_ids
+from hakam_projects.database import chunks
 from hakam_projects.exchange.importing import Options
 from hakam_projects.exchange.storing import TextStore
 from hakam_projects.projects import corpus

@@ -16,8 +16,9 @@ from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Item
 from hakam_projects.audit import log
-from hakam_projects.database import chunks, insert
-from hakam_projects.jobs.progress import Progress
+from hakam_projects.bulk import insert
+from hakam_projects.database import chunks
+from hakam_projects.jobs.progress import Progress, along, part, silent
 from hakam_projects.jobs.queue import busy, enqueue
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Project, Sentence, Task
@@ -56,7 +57,7 @@ def request(project: Project, **options: Any) -> None:
     enqueue("corpus check", project.pk)
 
 
-def check(project: Project) -> None:
+def check(project: Project, progress: Progress = silent) -> None:
     """What is already set aside is left out, and keeps its finding."""
     from hakam_corpus.releasing import check_corpus
 
@@ -64,7 +65,8 @@ def check(project: Project) -> None:
     stored, last = CorpusCheck.objects.get_or_create(project=project)[0], {}
 
     def texts() -> Iterator[tuple[int, str]]:
-        for first, end, text in _texts(project, project.sentences.filter(aside="")):
+        kept = project.sentences.filter(aside="")
+        for first, end, text in along(part(progress, 0, 0.4), _texts(project, kept), kept.count()):
             last[first] = end
             yield first, text
 
@@ -73,6 +75,7 @@ def check(project: Project) -> None:
     except InputError as error:
         CorpusCheck.objects.filter(pk=stored.pk).update(error=str(error))
         return
+    progress(0.9)
     with transaction.atomic():
         corpus.lock(project)
         project.findings.exclude(_aside(project)).delete()
@@ -90,7 +93,7 @@ def check(project: Project) -> None:
 
 def check_job(project_id: int, progress: Progress) -> None:
     if project := Project.objects.filter(pk=project_id, deleted=False).first():
-        check(project)
+        check(project, progress)
 
 
 def _aside(project: Project) -> Exists:
@@ -165,9 +168,9 @@ def move(project: Project, problem: str, aside: bool, findings: Sequence[int] | 
     positions = [first for first, last in moved if first == last]
     for first, last in (each for each in moved if each[0] < each[1]):
         positions += project.sentences.filter(position__range=(first, last)).values_list("position", flat=True)
-    for part in chunks(positions):
-        project.sentences.filter(position__in=part).update(aside=problem if aside else "")
-        keys = items.lock(Item.objects.filter(task__in=tasks, position__in=part).values_list("id", flat=True))
+    for some in chunks(positions):
+        project.sentences.filter(position__in=some).update(aside=problem if aside else "")
+        keys = items.lock(Item.objects.filter(task__in=tasks, position__in=some).values_list("id", flat=True))
         (items.put_aside if aside else _bring_back)(Item.objects.filter(pk__in=keys))
     if not aside:
         project.tasks.update(synced=False)  # their settings may have changed meanwhile

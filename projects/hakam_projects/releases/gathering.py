@@ -18,7 +18,7 @@ from hakam_corpus.releasing import Annotator, Cleaning, Entry, Facts, Figure, Or
 from hakam_corpus.spelling import match_key
 from hakam_projects.annotation.models import Assignment
 from hakam_projects.exchange.exporting import Reading
-from hakam_projects.jobs.progress import Progress
+from hakam_projects.jobs.progress import Progress, part
 from hakam_projects.projects import models
 from hakam_projects.projects.models import Layer, Project, Sentence
 from hakam_projects.quality import agreement
@@ -37,7 +37,7 @@ class Gathering:
         self.cut = set() if reading.by_document or FILE in groups else loose(self.project)
 
     def _documents(self, progress: Progress) -> Iterator[tuple[models.Document, Document]]:
-        for stored, document in self.reading.documents(progress):
+        for stored, document in self.reading.documents(part(progress, 0, 0.5)):
             if stored.pk in self.cut:
                 yield from ((stored, Document([replace(each, before="", start=0)])) for each in document.sentences)
             else:
@@ -71,10 +71,10 @@ class Gathering:
         if unknown := [name for name in (*self.groups, self.stratify) if name and name not in found]:
             cause = _("No item has a field named “%(name)s”. They have: %(names)s.")
             raise ValidationError(cause % {"name": unknown[0], "names": ", ".join(sorted(found))})
-        self._fill(facts, list(self.reading.layers))
+        self._fill(facts, list(self.reading.layers), part(progress, 0.5, 1))
 
-    def _fill(self, facts: Facts, layers: list[Layer]) -> None:
-        project, measured = self.project, agreement.measure(self.project)
+    def _fill(self, facts: Facts, layers: list[Layer], progress: Progress) -> None:
+        project, measured = self.project, agreement.measure(self.project, progress=progress)
         facts.date, facts.guideline_version = timezone.localdate().isoformat(), project.guideline_version or None
         origins = models.Origin.objects.filter(pk__in=self.origins).order_by("id")
         facts.sources = [Origin(self.files[e.pk], e.sha256, e.address, e.version, e.licence) for e in origins]

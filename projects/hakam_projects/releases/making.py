@@ -21,7 +21,7 @@ from hakam_corpus.formats import FORMATS, Plan, Source
 from hakam_corpus.measuring.headings import Role, role
 from hakam_projects.audit import log
 from hakam_projects.exchange import exporting
-from hakam_projects.jobs.progress import Progress, silent
+from hakam_projects.jobs.progress import Cancelled, Progress, part, silent
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import access, corpus
 from hakam_projects.projects.models import Layer, Member, Project
@@ -107,7 +107,7 @@ def make(release: Release, progress: Progress = silent) -> None:
         facts = releasing.Facts(name=release.name, licence=options["licence"], agreement={}, gold={})
         gathering = Gathering(reading, options["groups"], options["stratify"])
         manifest = releasing.release(
-            gathering.entries(facts, lambda share: progress(share / 2)),
+            gathering.entries(facts, part(progress, 0, 0.5)),
             release.contents,
             options["formats"],
             _method(project, options),
@@ -117,7 +117,7 @@ def make(release: Release, progress: Progress = silent) -> None:
             earlier=[each.contents for each in finished(project)],
             fixed=sides.given(project),
             allow_loss=options["allow_loss"],
-            progress=lambda share: progress(0.5 + share / 2),
+            progress=part(progress, 0.5, 1),
         )
         if reading.report.losses and not options["allow_loss"]:
             raise LossError(reading.report.losses)
@@ -149,7 +149,11 @@ def release_job(release_id: int, progress: Progress) -> None:
             found.refresh_from_db()
             if not found.finished_at:
                 access.still_leads(found.member)
-                make(found, progress)
+                try:
+                    make(found, progress)
+                except Cancelled:
+                    shutil.rmtree(found.folder, ignore_errors=True)
+                    raise
 
 
 def _summary(manifest: "Manifest") -> dict[str, Any]:

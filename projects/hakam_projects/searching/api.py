@@ -28,7 +28,9 @@ class HitsSerializer(serializers.Serializer):
     hits = serializers.ListField(
         child=serializers.DictField(), help_text="Each has left, words, right, labels, and an item or an assignment."
     )
-    after = serializers.IntegerField(allow_null=True)
+    after = serializers.IntegerField(
+        allow_null=True, help_text="Go on until it is null, even past a page with no hits."
+    )
     complete = serializers.BooleanField(help_text="False while the latest work is still being made searchable.")
 
 

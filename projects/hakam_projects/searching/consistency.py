@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from hakam_corpus import searching
 from hakam_corpus.document import Shape
 from hakam_projects.annotation import blindness
-from hakam_projects.jobs.progress import Progress
+from hakam_projects.jobs.progress import Progress, along, part, silent
 from hakam_projects.projects.models import Layer, Member
 from hakam_projects.searching import hits, indexing
 from hakam_projects.searching.models import GOLD, Survey
@@ -26,14 +26,12 @@ def _whole(layer: Layer) -> bool:
     return layer.scheme().kind.shape is Shape.FIELD
 
 
-def survey(layer: Layer) -> None:
-    indexing.catch_up(layer.task)
-    owners = array("q")
+def survey(layer: Layer, progress: Progress = silent) -> None:
+    indexing.catch_up(layer.task, progress=part(progress, 0, 0.3))
+    owners, entries = array("q"), layer.entries.filter(owner=GOLD).order_by("position").values_list("item", "terms")
 
     def texts() -> Iterator[str]:
-        for item, terms in (
-            layer.entries.filter(owner=GOLD).order_by("position").values_list("item", "terms").iterator()
-        ):
+        for item, terms in along(part(progress, 0.3, 0.9), entries.iterator(), entries.count()):
             owners.append(item)
             yield terms
 
@@ -48,7 +46,7 @@ def survey(layer: Layer) -> None:
 
 def consistency_job(layer_id: int, progress: Progress) -> None:
     if layer := Layer.objects.filter(pk=layer_id, project__deleted=False).first():
-        survey(layer)
+        survey(layer, progress)
 
 
 def report(member: Member | None, layer: Layer, page: int = 1) -> dict[str, Any]:

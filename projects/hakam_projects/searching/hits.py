@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from hakam_corpus import concordance, searching
 from hakam_projects.annotation import blindness, items, leases
 from hakam_projects.annotation.models import Item, Key
+from hakam_projects.projects import corpus
 from hakam_projects.projects.access import unsealed
 from hakam_projects.projects.models import Layer, Member
 from hakam_projects.searching import indexing
@@ -81,6 +82,8 @@ def find(
     own = member if within == "own" else None
     query = searching.Query.of(words, label, layer.scheme(), layer.project.language)
     entries = layer.entries.filter(unsealed(own), owner=own.pk) if own else gold_entries(member, layer)
+    if end := None if own else corpus.reach(layer.project, after or 0):
+        entries = entries.filter(position__lte=end)
     for part in query.parts:
         entries = entries.filter(terms__contains=part)
     entries = entries.filter(terms__regex=query.pattern, position__gt=after or 0).order_by("position")
@@ -102,7 +105,7 @@ def find(
     return {
         "layer": layer.name,
         "hits": found,
-        "after": rows[taken - 1][1] if taken < len(rows) else None,
+        "after": rows[taken - 1][1] if taken < len(rows) else end,
         "complete": not indexing.behind(layer.task).filter(pending=False).values("id").first(),
     }
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.db import transaction
@@ -11,8 +12,8 @@ from hakam_corpus import searching
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.annotation.models import Assignment, Item
-from hakam_projects.database import insert, refresh_statistics
-from hakam_projects.jobs.progress import Progress
+from hakam_projects.bulk import insert, refresh_statistics
+from hakam_projects.jobs.progress import Progress, silent, steps
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Member, Project, Task
 from hakam_projects.searching.models import GOLD, Entry
@@ -24,12 +25,11 @@ def behind(task: Task) -> QuerySet[Item]:
     return task.items.filter(indexed__lt=F("version")).order_by("position")
 
 
-def catch_up(task: Task, most: int | None = None) -> None:
-    done, position = 0, 0
-    rows = behind(task).values_list("id", "position", "version", "sentence", "document")
-    while (most is None or done < most) and (batch := list(rows.filter(position__gt=position)[: most or BATCH])):
+def catch_up(task: Task, most: int | None = None, progress: Progress = silent) -> None:
+    done = 0
+    for batch in islice(items.batches(behind(task), "version", size=most or BATCH, progress=progress), most and 1):
         _index(task, batch)
-        done, position = done + len(batch), batch[-1][1]
+        done += len(batch)
     if done >= 5 * BATCH:
         refresh_statistics(Entry)
 
@@ -51,7 +51,7 @@ def _index(task: Task, batch: list[Any]) -> None:
     entries = list(_entries(task, [row for row in batch if row[0] in given], given, places))
     with transaction.atomic():
         locked = Item.objects.filter(pk__in=keys).select_for_update(skip_locked=True, no_key=True)
-        same = set(locked.values_list("id", "version")) & {(row[0], row[2]) for row in batch}
+        same = set(locked.values_list("id", "version")) & {(row[0], row[4]) for row in batch}
         replaced = set(gold.values_list("id", "item")) ^ {row[:2] for row in golden}
         done = {key for key, _version in same} - {item for _key, item in replaced}
         Entry.objects.filter(item__in=done).delete()
@@ -64,7 +64,7 @@ def _entries(
     task: Task, batch: list[Any], given: dict[int, dict[int, dict[str, Any]]], places: dict[tuple[int, int], int]
 ) -> Iterator[tuple[Any, ...]]:
     schemes, language = {layer.pk: layer.scheme() for layer in task.layers.all()}, task.project.language
-    for (item, position, *_rest), text in zip(batch, items.passages([row[3:] for row in batch]), strict=True):
+    for (item, position, *_rest), text in zip(batch, items.passages([row[2:4] for row in batch]), strict=True):
         words = searching.keys(text, language)
         for layer, scheme in schemes.items():
             for owner, answer in given[item].items():
@@ -81,8 +81,8 @@ def _entries(
 
 def indexing_job(project_id: int, progress: Progress) -> None:
     if project := Project.objects.filter(pk=project_id, deleted=False).first():
-        for task in project.tasks.all():
-            catch_up(task)
+        for task, step in steps(progress, project.tasks.all()):
+            catch_up(task, progress=step)
 
 
 def own_work_job(member_id: int, progress: Progress) -> None:

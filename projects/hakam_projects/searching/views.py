@@ -19,7 +19,9 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
     form = hits.SearchForm(request.GET, layers)
     context = {"form": form, "layers": layers, "labels": sorted({n for each in layers for n in each.scheme().labels})}
     if form.is_valid() and (form.cleaned_data["words"] or form.cleaned_data["label"]):
-        context |= {"found": hits.find(member, **form.cleaned_data), "layer": form.cleaned_data["layer"]}
+        own = {"within": "own"} if member.project.ranks else {}  # a study has no gold
+        context |= {"found": hits.find(member, **form.cleaned_data | own), "layer": form.cleaned_data["layer"]}
+        context["page_size"] = hits.PAGE
     return render(request, "searching/search.html", context)
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from hakam_projects.annotation.models import Item
 from hakam_projects.audit import log
 from hakam_projects.exchange import transfers
-from hakam_projects.jobs.progress import Progress
+from hakam_projects.jobs.progress import Progress, steps
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Project
 
@@ -40,7 +40,8 @@ def removal_job(project_id: int, progress: Progress) -> None:
             project.sentences.all(),
             project.documents.all(),
         ]
-        for rows in tables:
+        for rows, step in steps(progress, tables):
             while keys := list(rows.values_list("id", flat=True)[:BATCH]):
                 rows.model.objects.filter(pk__in=keys).only("id").delete()
+                step(0)  # nobody watches, but it lets others' jobs go first
         project.delete()

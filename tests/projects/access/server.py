@@ -17,6 +17,10 @@ RULES = {
         for name in ["administration", "retry-job", "administer-accounts", "administer-account", "audit-log"]
     },
     **{name: {"get post": LEADS} for name in ["project-log", "invite-class"]},
+    "jobs": {"get post": LEADS},
+    "cancel-job": {"post": LEADS},
+    "api-jobs": {"get": LEADS},
+    "api-job": {"delete": LEADS},
     "api-class": {"post": LEADS},
 }
 
@@ -25,5 +29,6 @@ def furnish(made):
     later = timezone.now() + timedelta(days=1)  # so that `run_jobs` does not take it for a fault of the test
     return {
         "job": Job.objects.create(kind="refresh", subject=0, state="failed", due_at=later).pk,
+        "job_id": Job.objects.create(kind="refresh", subject=made.project.pk, state="done").pk,
         "account": made.lead.user.pk,
     }

@@ -17,7 +17,8 @@ from hakam_projects.administration.backups.archives import Archive
 from hakam_projects.administration.backups.references import LEFT_BEHIND, REWRITTEN, Ids
 from hakam_projects.administration.backups.restoring import all_or_nothing
 from hakam_projects.annotation.models import Item
-from hakam_projects.database import PackedField, pack, refresh_statistics, reserve_ids
+from hakam_projects.bulk import refresh_statistics, reserve_ids
+from hakam_projects.database import PackedField, pack
 from hakam_projects.jobs.models import Job
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Project

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from hakam_corpus.errors import InputError
 from hakam_projects.administration.backups import tables
 from hakam_projects.administration.backups.archives import Archive
-from hakam_projects.database import query, refresh_statistics
+from hakam_projects.bulk import refresh_statistics
+from hakam_projects.database import query
 
 # A worker or a scheduled backup writes these in an installation that nobody has used yet.
 _INCIDENTAL = ("audit.record", "jobs.job")

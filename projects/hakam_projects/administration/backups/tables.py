@@ -10,7 +10,8 @@ from django.apps.registry import Apps
 from django.db import connection
 from django.db.models import ExpressionWrapper, F, Field, Model, QuerySet, TextField
 
-from hakam_projects.database import PackedField, insert, query
+from hakam_projects.bulk import insert
+from hakam_projects.database import PackedField, query
 
 Table = type[Model]
 Row = list[Any]
