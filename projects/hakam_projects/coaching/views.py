@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from hakam_corpus.rules import Rule
+from hakam_corpus.rules import Rule, shown
 from hakam_projects.adjudication.api import item_of
 from hakam_projects.annotation import standings
 from hakam_projects.annotation.models import Key, Standing
@@ -167,7 +167,8 @@ def rules(request: HttpRequest, member: Member, task_id: int) -> HttpResponse:
     context |= {"rules": [(str(each), each.blocking) for each in task.screens()], "schemes": schemes, "labels": names}
     found = screening.report(member, task)
     breaches = [
-        (rule, n, [each for each in found["findings"] if each["rule"] == rule]) for rule, n in found["counts"].items()
+        (shown(rule), n, [each for each in found["findings"] if each["rule"] == rule])
+        for rule, n in found["counts"].items()
     ]
     return render(request, "coaching/rules.html", context | {"found": found, "breaches": breaches})
 
