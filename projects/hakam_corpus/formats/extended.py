@@ -14,6 +14,7 @@ from hakam_corpus.errors import InputError
 from hakam_corpus.formats import positional
 from hakam_corpus.formats.base import Format, Inventory, Plan, Source
 from hakam_corpus.translation import gettext as _
+from hakam_corpus.translation import gettext_noop
 
 _SLOTS = (("pos", "xpos", "upos"), ("phrase", "chunk", "parse"), ("lemma",))
 _HEADER = "Hujjat ID\tPart №\tGap №\tToken №\tToken\tPOS\tParse bitimi\tLemma\tNE\tCoreference\n"
@@ -27,7 +28,7 @@ def _is_word(cells: list[str]) -> bool:
 
 class Extended(Format):
     name = "conll2012-extended"
-    title = "CoNLL-2012, extended"
+    title = gettext_noop("CoNLL-2012, extended")
     extensions = (".tsv",)
     shapes = frozenset({Shape.COLUMN, Shape.SPANS, Shape.MENTIONS})
     fixed_columns = True

@@ -7,11 +7,12 @@ from typing import TextIO
 from hakam_corpus import tokenising
 from hakam_corpus.document import Boundary, Document, Shape
 from hakam_corpus.formats.base import Format, Plan, Source
+from hakam_corpus.translation import gettext_noop
 
 
 class Text(Format):
     name = "text"
-    title = "Plain text"
+    title = gettext_noop("Plain text")
     extensions = (".txt", ".text")
     shapes = frozenset[Shape]()
 

@@ -32,8 +32,8 @@ ENCODINGS = [
     ("cp1252", "Windows-1252"),
     ("cp1256", "Windows-1256"),
 ]
-IMPORT_FORMATS = [(name, each.title) for name, each in FORMATS.items()]
-EXPORT_FORMATS = [(name, each.title) for name, each in FORMATS.items() if each.shapes]
+IMPORT_FORMATS = [(name, _(each.title)) for name, each in FORMATS.items()]
+EXPORT_FORMATS = [(name, _(each.title)) for name, each in FORMATS.items() if each.shapes]
 
 
 class ImportForm(forms.Form):
