@@ -36,19 +36,19 @@ class Registry(Mapping[str, Entry]):
 
     def __init__(self, group: str, base: type, own: Iterable[Entry]) -> None:
         self._group, self._base = group, base
-        self._own = {each.name: each for each in own}
+        self.own = {each.name: each for each in own}
 
     def __getitem__(self, name: str) -> Entry:
-        if found := self._own.get(name) or self.added.get(name):
+        if found := self.own.get(name) or self.added.get(name):
             return found
         cause = _("“%(name)s” is not part of Hakam. Install the package that adds it to %(group)s.")
         raise NotInstalled(cause % {"name": name, "group": self._group})
 
     def __iter__(self) -> Iterator[str]:
-        return iter([*self._own, *self.added])
+        return iter([*self.own, *self.added])
 
     def __len__(self) -> int:
-        return len(self._own) + len(self.added)
+        return len(self.own) + len(self.added)
 
     @cached_property
     def added(self) -> dict[str, Entry]:
@@ -64,7 +64,7 @@ class Registry(Mapping[str, Entry]):
             if not re.fullmatch(f"[a-z0-9_-]{{1,{LONGEST_NAME}}}", point.name):
                 cause = _("A name has at most %(most)d small letters, digits, hyphens and underscores.")
                 raise _refused(point, cause % {"most": LONGEST_NAME})
-            if point.name in self._own or point.name in found:
+            if point.name in self.own or point.name in found:
                 raise _refused(point, _("This name is taken."))
             found[point.name] = entry  # type: ignore[assignment]
         return found

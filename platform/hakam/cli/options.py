@@ -17,6 +17,8 @@ class FormatName(click.ParamType):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         from hakam_corpus.formats import FORMATS
 
+        if value in FORMATS.own:  # listing them all would look for other packages
+            return str(value)
         return str(value and click.Choice(list(FORMATS), case_sensitive=False).convert(value, param, ctx))
 
 
