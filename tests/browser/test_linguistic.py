@@ -36,9 +36,8 @@ def test_a_tree_by_keyboard_alone(desk, write):
     made = desk("treebank", ["Salim kitobni o‘qidi."])
     page = made.open()
     enter(page, "Salim", "kitob", "o‘qi")
-    press(page, "=", "Home", "ArrowRight", "p", "n", "v", ".", "Home", "ArrowRight", "ArrowRight")
-    enter(page, "sing nom", "case=acc", "past")
-    press(page, "Home", "ArrowRight")
+    press(page, "=", "p", "n", "v", ".", "ArrowRight")
+    enter(page, "sing nom", "case=acc", "past", "")
     for head, relation in (("3", "ns"), ("3", "obj"), ("1", "dep"), ("3", "pu")):
         press(page, head, "Tab", *relation, "Enter")
     press(page, "Enter")
@@ -122,7 +121,7 @@ def test_adjudicating_coreference(desk):
     until(lambda: made.api.get(f"{made.path}status/").json()["disputed"])
     page = made.page
     page.goto(f"{made.home}adjudicate/")
-    expect(page.get_by_text("Point 1 of 2")).to_be_visible()
+    expect(page.get_by_role("heading", name="Point 1 of 2")).to_be_visible()
     for side, onward in (("= Vali", "Shift+P"), ("= Ali", "Shift+N"), ("= Vali", "Enter")):
         press(page, page.locator(f".option:has(.chip:text-is('{side}')) kbd").inner_text(), onward)
     expect(page.get_by_text("No disputes are waiting")).to_be_visible()
@@ -146,7 +145,7 @@ def test_raw_uzbek_text_through_three_tasks_to_three_formats(installation, new_p
             (second, "pdnv.", "nnnvo", "u bu shahar yoqtirmoq ."),
         ):
             on_screen(page, words)
-            press(page, *tags, "Home", "ArrowRight", *phrases, "Home", "ArrowRight")
+            press(page, *tags, *phrases)
             enter(page, *lemmas.split())
             press(page, "Enter")
         page.get_by_role("link", name="Go to the project").click()

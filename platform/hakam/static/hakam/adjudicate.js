@@ -1,11 +1,12 @@
 // The adjudicator's page. It holds one dispute ahead and shows it at once, while the last decision is on its way.
 
+import { wire } from "./commands.js";
 import { find, make } from "./dom.js";
 import { flagging } from "./flagging.js";
-import { hint, showProblem, showRest, showWaiting, showWork, wire, working } from "./frame.js";
+import { hint, nameOf, question, quickChoice, showProblem, showRest, showWaiting, showWork, working } from "./frame.js";
 import { Kept } from "./kept.js";
 import { Points } from "./points.js";
-import { call, cause, inTurn, parting, setup, setWaiting, unsaved } from "./server.js";
+import { aside, call, cause, inTurn, parting, setup, setWaiting, unsaved } from "./server.js";
 
 const MOST_COUNTED = 1000;
 const RENEW_AFTER = 120_000;
@@ -17,8 +18,9 @@ const [wanted, wantedAt, wantedLayer] = ["item", "at", "in"].map((name) => filte
 for (const name of ["item", "at", "in"]) filters.delete(name);
 /** @type {Kept<{text: string, version: number, input: import("./points.js").Input}>} */
 const kept = new Kept("disputes");
-const points = new Points(changed);
-const returning = /** @type {HTMLDialogElement} */ (find("#returning"));
+const points = new Points(changed, allDecided);
+const quick = quickChoice("hakam:save-on-choice", true);
+const askWhy = question("#returning", (comment) => leave("refer", { action: "returned", comment }));
 
 /** The one on screen, and the next. @type {Dispute[]} */
 let held = [];
@@ -35,7 +37,18 @@ function changed() {
   setWaiting(true);
   if (Date.now() - renewed < RENEW_AFTER) return;
   renewed = Date.now();
-  inTurn(() => call("PUT", `${path}/holds/`, { items: held.map(({ item }) => item.id) }));
+  aside(() => call("PUT", `${path}/holds/`, { items: held.map(({ item }) => item.id) }));
+}
+
+/** If the last choice saves, undo must be able to bring the item back. */
+function allDecided() {
+  if (!quick.checked || !shown) return;
+  const { id } = shown.item;
+  save();
+  if (!leaving.includes(id)) return;
+  points.sheet.forget();
+  points.sheet.earlier.splice(0, Infinity, back);
+  find("#undo").disabled = false;
 }
 
 /** @param {Dispute} dispute */
@@ -50,7 +63,7 @@ function notices({ review, held_by, referrals, points, state }) {
     held_by && interpolate(gettext("%(name)s has this item open."), { name: held_by }, true),
     ...(state === "gold" ? [] : referrals.map(({ action, by, comment }) => `${interpolate(actions[action], { name: by }, true)} ${comment}`)),
     !points.length && state === "disputed" && gettext("Nothing is disputed here. Check it, then save."),
-  ].flatMap((text) => (text ? [make("p", { class: "notice", dir: "auto" }, text)] : []));
+  ].map((text) => text || "");
 }
 
 function show() {
@@ -63,11 +76,9 @@ function show() {
   const found = kept.get(item.id);
   const input = found?.text === item.text && found.version === version ? found.input : undefined;
   const answered = interpolate(ngettext("%(count)s answer", "%(count)s answers", answers), { count: answers }, true);
-  showWork([task, item.name, answered, state === "gold" ? gettext("already gold") : ""].filter(Boolean).join(" · "));
+  showWork([task, nameOf(item), answered, state === "gold" ? gettext("already gold") : ""], notices(shown));
   setWaiting(Boolean(input));
-  find("#notices").replaceChildren(...notices(shown));
   points.load(shown, input);
-  scrollTo(0, 0);
 }
 
 /** @param {Dispute | null} dispute */
@@ -127,7 +138,7 @@ function leave(how, body) {
     held.unshift(dispute);
     show();
     showProblem(cause(reply), reply.status === 400 ? [] : [[gettext("Open it afresh"), () => open(id)]]);
-  }).finally(saved);
+  }, true).finally(saved);
   // Only now, so that the next point's precedent is asked for after this decision.
   show();
 }
@@ -157,28 +168,20 @@ function back() {
   });
 }
 
-function askWhy() {
-  if (!working()) return;
-  returning.returnValue = "";
-  returning.showModal();
-  /** @type {HTMLInputElement} */ (find("#comment")).select();
-}
-
-returning.addEventListener("close", () => returning.returnValue && leave("refer", { action: "returned", comment: /** @type {HTMLInputElement} */ (find("#comment")).value }));
 addEventListener("beforeunload", (event) => leaving.length && event.preventDefault());
 addEventListener("pagehide", () => parting("PUT", `${path}/holds/`, { items: [] }));
 wire(
   points.sheet,
   [
     ...points.commands(),
-    { keys: ["Enter"], shown: "Enter", meaning: gettext("Save as gold and go on"), button: "#submit", run: save },
-    { keys: ["["], shown: "[", meaning: gettext("Go back to the last item"), button: "#back, #rest-back", run: back },
-    { keys: ["]"], shown: "]", meaning: gettext("Defer this item"), button: "#forward", run: defer },
-    { keys: ["Shift+b"], shown: "⇧B", meaning: gettext("Send it back to its annotators"), button: "#send-back", run: askWhy },
+    { keys: ["Enter"], meaning: gettext("Save as gold and go on"), button: "#submit", run: save },
+    { keys: ["["], meaning: gettext("Go back to the last item"), button: "#back, #rest-back", run: back },
+    { keys: ["]"], meaning: gettext("Defer this item"), button: "#forward", run: defer },
+    { keys: ["Shift+b"], meaning: gettext("Send it back to its annotators"), button: "#send-back", run: () => working() && askWhy() },
     flagging(points.sheet, () => shown && { path: `projects/${setup.project}/items/${shown.item.id}`, item: shown.item }),
-    { keys: ["Shift+h"], shown: "⇧H", meaning: gettext("Open its history"), button: "#history", run: () => shown && location.assign(`${home}/items/${shown.item.id}/`) },
+    { keys: ["Shift+h"], meaning: gettext("Open its history"), button: "#history", run: () => shown && location.assign(`${home}/items/${shown.item.id}/`) },
   ],
-  (key) => points.chooseByKey(key),
+  points.ownKeys(),
 );
 history.replaceState(null, "", `?${filters}`);
 if (wanted) open(Number(wanted), () => wantedAt && points.showWord(wantedLayer, Number(wantedAt)));

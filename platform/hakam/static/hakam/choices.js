@@ -1,6 +1,7 @@
 // One disputed point, as aligned rows: the same words in each, marked as one side would have them.
 
 import { coloured, make, onClick } from "./dom.js";
+import { written } from "./keys.js";
 
 /**
  * The keys of a point's options. 0 is "nothing here". Where labels use the digits, a side that is just a label has its key.
@@ -46,7 +47,7 @@ export function optionRows(item, point, layer, chosen, choose) {
     const row = make(
       "button",
       { class: "option", "aria-pressed": String(index === chosen) },
-      make("kbd", {}, keys[index].replace("Shift+", "⇧").toUpperCase()),
+      make("kbd", {}, written(keys[index])),
       make("span", { class: "words", dir: "auto" }, ...(point.extent ? markedWords(letters, point.extent, option, layer) : [])),
       make("span", { class: "row" }, ...(chips.length ? chips : [gettext("Nothing here")])),
       make("span", { class: "votes" }, votes.filter(Boolean).join(" · ")),

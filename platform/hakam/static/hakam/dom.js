@@ -44,5 +44,11 @@ export function coloured(element, layer, label) {
   return element;
 }
 
+/** Whether the person works by touch, and so has no use for advice about keys. */
+export const byTouch = () => matchMedia("(pointer: coarse)").matches;
+
+/** 1 where text runs to the right, and -1 where it runs to the left. @param {Element} element */
+export const rightward = (element) => (getComputedStyle(element).direction === "ltr" ? 1 : -1);
+
 /** @param {unknown} first @param {unknown} second */
 export const same = (first, second) => JSON.stringify(first) === JSON.stringify(second);

@@ -1,71 +1,42 @@
-// What annotating and adjudicating share round the sheet: commands and their keys, guidelines, and messages.
+// What annotating and adjudicating show round the sheet: the caption, guidelines, questions and messages.
 
 import { find, make, onClick } from "./dom.js";
-import { keyName } from "./keys.js";
 import { setRefused } from "./server.js";
-
-/** @typedef {{keys: string[], shown: string, meaning: string, button?: string, run: () => void}} Command */
+import { say } from "./speech.js";
 
 const GUIDELINES_OPEN = "hakam:guidelines-open";
 
 /** @param {boolean} open */
-function showGuidelines(open) {
+export function showGuidelines(open) {
   find("#guidelines").hidden = !open;
   find("#toggle-guidelines").ariaExpanded = String(open);
   localStorage.setItem(GUIDELINES_OPEN, open ? "yes" : "");
 }
+showGuidelines(Boolean(localStorage.getItem(GUIDELINES_OPEN)));
 
-/** @param {[string, string][]} rows */
-function listKeys(rows) {
-  const lines = rows.map(([key, meaning]) => make("tr", {}, make("td", {}, make("kbd", {}, key)), make("td", {}, meaning)));
-  find("#keys tbody").replaceChildren(...lines);
-  /** @type {HTMLDialogElement} */ (find("#keys")).showModal();
+/** The box for going on without Enter, as this person left it. @param {string} name @param {boolean} offered */
+export function quickChoice(name, offered) {
+  const box = /** @type {HTMLInputElement} */ (find("#quick input"));
+  find("#quick").hidden = !offered;
+  box.checked = offered && Boolean(localStorage.getItem(name));
+  box.addEventListener("change", () => localStorage.setItem(name, box.checked ? "yes" : ""));
+  return box;
 }
 
-/**
- * @param {import("./sheet.js").Sheet} sheet
- * @param {Command[]} own the page's commands
- * @param {(key: string) => boolean} [first] takes a key before the sheet does
- */
-export function wire(sheet, own, first = () => false) {
-  /** @type {Command[]} */
-  const commands = [
-    ...own,
-    { keys: ["Ctrl+z"], shown: "Ctrl Z", meaning: gettext("Undo"), button: "#undo", run: () => sheet.travel(-1) },
-    { keys: ["Ctrl+y", "Ctrl+Shift+z"], shown: "Ctrl Y", meaning: gettext("Redo"), button: "#redo", run: () => sheet.travel(1) },
-    { keys: ["Shift+g"], shown: "⇧G", meaning: gettext("Show or hide the guidelines"), button: "#toggle-guidelines", run: () => showGuidelines(Boolean(find("#guidelines").hidden)) },
-    { keys: ["Shift+/"], shown: "?", meaning: gettext("List the keys"), button: "#show-keys", run: () => listKeys([...commands.map(row), ...sheet.keys()]) },
-  ];
-  for (const { button, run } of commands) {
-    if (button) document.querySelectorAll(button).forEach((each) => onClick(/** @type {HTMLElement} */ (each), run));
-  }
-  showGuidelines(Boolean(localStorage.getItem(GUIDELINES_OPEN)));
-  document.addEventListener("keydown", (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
-    const key = keyName(event);
-    if (isForControl(target, key)) return;
-    const typed = [...event.key].length === 1 && !event.metaKey && event.ctrlKey === event.altKey ? event.key : "";
-    // Where letters are text, Alt stands in for Shift.
-    const isText = /[\p{L}\p{N}]/u.test(typed) && working() && sheet.wantsText();
-    const command = !isText && commands.find(({ keys }) => keys.includes(key.replace("Alt+", "Shift+")));
-    // A key that is held down must not answer items that nobody has seen.
-    if (event.repeat && !/Arrow|Ctrl|Tab|Backspace|Delete/.test(key)) return event.preventDefault();
-    if (command) command.run();
-    if (command || (working() && (first(key) || sheet.press(key, typed)))) event.preventDefault();
+/** A dialog that asks for a line of text. Returns what opens it. @param {string} selector @param {(text: string) => void} answered */
+export function question(selector, answered) {
+  const [dialog, field] = /** @type {[HTMLDialogElement, HTMLInputElement]} */ ([find(selector), find(`${selector} input`)]);
+  dialog.addEventListener("submit", ({ submitter }) => {
+    const { value, formNoValidate } = /** @type {HTMLButtonElement} */ (submitter);
+    dialog.close();
+    // A button may hold a ready answer. Cancel holds none.
+    if (value || !formNoValidate) answered(value || field.value);
   });
+  return () => {
+    dialog.showModal();
+    field.select();
+  };
 }
-
-/** Whether the focused control needs the key itself. @param {HTMLElement} target @param {string} key */
-function isForControl(target, key) {
-  // A dialog keeps the focus for a moment after it closes.
-  if (target.closest("dialog")) return Boolean(target.closest("dialog[open]"));
-  if (target instanceof HTMLInputElement && target.type !== "checkbox") return target === document.activeElement;
-  if (key.endsWith("Tab")) return target !== document.body;
-  return key === " " ? Boolean(target.closest("button, input, summary")) : key === "Enter" && Boolean(target.closest("button, a, summary"));
-}
-
-/** @param {Command} command @returns {[string, string]} */
-const row = ({ shown, meaning }) => [shown, meaning];
 
 /** Whether an item is on screen and takes input. */
 export const working = () => !find("#work").hidden && find("#work").ariaBusy !== "true";
@@ -74,9 +45,16 @@ export function showWaiting() {
   find("#work").ariaBusy = "true";
 }
 
-/** @param {string} caption */
-export function showWork(caption) {
-  find("#caption").textContent = caption;
+/** A bare number would be taken for a count. @param {Item} item */
+export const nameOf = ({ name }) => (/^\d+$/.test(name) ? interpolate(gettext("Item %(number)s"), { number: name }, true) : name);
+
+/** @param {string[]} caption @param {string[]} notices */
+export function showWork(caption, notices) {
+  const parts = caption.filter(Boolean);
+  find("#caption").replaceChildren(...parts.flatMap((part) => [" · ", make("bdi", {}, part)]).slice(1));
+  find("#notices").replaceChildren(...notices.map((text) => text && make("p", { class: "notice", dir: "auto" }, text)));
+  say(parts.join(", "));
+  scrollTo(0, 0);
   find("#work").ariaBusy = "false";
   find("#work").hidden = false;
   find("#rest").hidden = true;
@@ -91,7 +69,9 @@ export function showRest(title, text, way) {
   find("#rest-text").textContent = text;
   find("#work").hidden = true;
   clearProblem();
+  const appearing = find("#rest").hidden;
   find("#rest").hidden = false;
+  if (appearing) find("#rest-title").focus();
 }
 
 /** @param {string} text @param {boolean} [good] */
@@ -105,10 +85,11 @@ export function showProblem(text, ways = []) {
   const buttons = ways.map(([label, action]) => onClick(make("button", {}, label), action));
   find("#problem").replaceChildren(make("p", {}, text), make("div", { class: "row" }, ...buttons));
   find("#problem").hidden = false;
+  scrollTo(0, 0);
   setRefused(true);
 }
 
-export function clearProblem() {
+function clearProblem() {
   find("#problem").hidden = true;
   setRefused(false);
 }

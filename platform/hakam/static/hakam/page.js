@@ -1,6 +1,6 @@
 // Keys, copy buttons, unsaved text and announcements on ordinary pages.
 
-import { keyName } from "./keys.js";
+import { keyName, turnedOff } from "./keys.js";
 
 const news = /** @type {HTMLElement} */ (document.getElementById("news"));
 
@@ -16,7 +16,7 @@ document.addEventListener("keydown", (event) => {
   const boxes = [...(target.closest(".concordance")?.querySelectorAll("input") ?? [])];
   const button = [...document.querySelectorAll("button")].find(({ dataset }) => dataset.key === keyName(event));
   if (step && boxes.length) boxes[boxes.indexOf(/** @type {HTMLInputElement} */ (target)) + step]?.focus();
-  else if (button) button.click();
+  else if (button && !turnedOff(keyName(event))) button.click();
   else return;
   event.preventDefault();
 });

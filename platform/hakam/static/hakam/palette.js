@@ -2,6 +2,9 @@
 
 import { coloured, make, onClick } from "./dom.js";
 import { guidance } from "./guidance.js";
+import { cap } from "./keys.js";
+
+const ONE_LINE = 32; // characters
 
 export class Palette {
   #described = "";
@@ -12,17 +15,21 @@ export class Palette {
   constructor(layer, shown, clearable, choose) {
     this.labels = shown ? layer.labels : [];
     this.description = make("div", { class: "described hint" });
+    // It keeps one height, so that nothing moves as it changes, and a long text scrolls.
+    if (layer.labels.some(({ name, description, note }) => note || (name + description).length > ONE_LINE)) Object.assign(this.description, { className: "described hint long", tabIndex: 0 });
     this.layer = layer;
     this.buttons = this.labels.map(({ name, key, description }) => {
-      const button = make("button", { title: description }, name, key ? make("kbd", { "aria-hidden": "true" }, key.toUpperCase()) : "");
+      const button = make("button", { title: description }, name, key && cap(key));
+      if (key) button.ariaKeyShortcuts = key;
       for (const event of ["pointerenter", "focus"]) button.addEventListener(event, () => this.#describe([name]));
       for (const event of ["pointerleave", "blur"]) button.addEventListener(event, () => this.#describe(this.#inFocus));
       return onClick(coloured(button, layer, name), () => choose(name));
     });
     this.row = make("div", { class: "palette", role: "group", "aria-label": layer.name }, ...this.buttons);
-    this.element = make("div", { class: "labels" }, ...(shown ? [this.row, this.description] : layer.labels.some(({ note }) => note) ? [this.description] : []));
+    const described = layer.labels.some(({ description, note }) => note || (shown && description));
+    this.element = make("div", { class: "labels" }, ...(shown ? [this.row] : []), described ? this.description : "");
     if (clearable) {
-      const clear = make("button", { class: "clear" }, gettext("Clear"), make("kbd", { "aria-hidden": "true" }, "⌫"));
+      const clear = make("button", { class: "clear" }, gettext("Clear"), cap("Backspace"));
       this.row.append(onClick(clear, () => choose(null)));
     }
     this.search = this.labels.every(({ key }) => key) ? null : this.#searchBox(choose);

@@ -1,11 +1,14 @@
 // One dispute on the sheet. What is agreed is filled in, and each disputed point takes one key.
 
 import { optionKeys, optionRows } from "./choices.js";
-import { find, make, onClick, same } from "./dom.js";
+import { byTouch, find, make, onClick, same } from "./dom.js";
 import { hint, working } from "./frame.js";
+import { cap } from "./keys.js";
+import { commandKey, moduleOf } from "./modules.js";
 import { Precedent } from "./precedent.js";
 import { setup } from "./server.js";
-import { moduleOf, Sheet } from "./sheet.js";
+import { Sheet } from "./sheet.js";
+import { say } from "./speech.js";
 
 /** @typedef {{state: import("./sheet.js").State, reasons: Record<string, string>}} Input Reasons are by point, or under "" for the item. */
 
@@ -20,15 +23,19 @@ export class Points {
   #reason = /** @type {HTMLInputElement} */ (find("#reason"));
   #panel = make("div", { class: "dispute" }, make("div", {}, this.#choices, find(".reason")), this.#precedent.element);
 
-  /** @param {() => void} changed called when the input has changed */
-  constructor(changed) {
+  /** @param {() => void} changed called when the input has changed @param {() => void} allDecided called when an edit decides the last point */
+  constructor(changed, allDecided) {
     this.sheet = new Sheet(
-      () => {
+      (edited) => {
+        const wasOpen = this.#wasDecided.includes(false);
         changed();
         this.#follow();
+        // Later, so that the editor has finished with this item.
+        if (edited && wasOpen && !this.#decided.includes(false)) queueMicrotask(allDecided);
       },
       (answer) => this.#decidedAfter(answer),
     );
+    this.#panel.querySelector("label")?.append(cap(commandKey("Shift+r")));
     this.#reason.addEventListener("input", () => {
       this.#reasons[this.#point?.id ?? ""] = this.#reason.value;
       changed();
@@ -95,23 +102,26 @@ export class Points {
     this.sheet.parts[part].editor.goTo?.(word);
   }
 
+  /** @returns {import("./commands.js").OwnKeys} */
+  ownKeys() {
+    return { press: (key) => this.#chooseByKey(key), keys: [["1 2 …", gettext("Take that answer")], ["0", gettext("Nothing here")]] };
+  }
+
   /** @param {string} key */
-  chooseByKey(key) {
+  #chooseByKey(key) {
     const point = this.#point;
     const option = point?.options[optionKeys(point, this.#layerOf(point)).indexOf(key)];
     if (point && option) this.#choose(point, option);
     return Boolean(option);
   }
 
-  /** @returns {import("./frame.js").Command[]} */
+  /** @returns {import("./commands.js").Command[]} */
   commands() {
     return [
-      { keys: [], shown: "1 2 …", meaning: gettext("Take that side"), run() {} },
-      { keys: [], shown: "0", meaning: gettext("Nothing here"), run() {} },
-      { keys: ["Shift+n"], shown: "⇧N", meaning: gettext("Next point"), run: () => working() && this.#go(this.#at + 1) },
-      { keys: ["Shift+p"], shown: "⇧P", meaning: gettext("Previous point"), run: () => working() && this.#go(this.#at - 1) },
-      { keys: ["Shift+r"], shown: "⇧R", meaning: gettext("Give a reason for this point"), run: () => this.#reason.focus() },
-      { keys: ["Shift+c"], shown: "⇧C", meaning: gettext("See all open points like this one"), run: () => this.#precedent.openConcordance() },
+      { keys: ["Shift+n"], meaning: gettext("Next point"), run: () => working() && this.#go(this.#at + 1) },
+      { keys: ["Shift+p"], meaning: gettext("Previous point"), run: () => working() && this.#go(this.#at - 1) },
+      { keys: ["Shift+r"], meaning: gettext("Give a reason for this point"), run: () => this.#reason.focus() },
+      { keys: ["Shift+c"], meaning: gettext("See all open points like this one"), run: () => this.#precedent.openConcordance() },
     ];
   }
 
@@ -138,6 +148,7 @@ export class Points {
 
   /** @param {Point} point @param {Option} option */
   #choose(point, option) {
+    say(option.marks.map(({ label }) => label).join(", ") || gettext("Nothing here"));
     this.sheet.push({ answer: this.#settled(this.sheet.state.answer, point, option, this.#decided[this.#at]), notes: this.#decided.with(this.#at, true) });
   }
 
@@ -166,7 +177,7 @@ export class Points {
     this.#reason.value = this.#reasons[point?.id ?? ""] ?? "";
     this.#precedent.show(item.id, point, point && this.#layerOf(point));
     this.#draw();
-    if (point) parts[part].editor.focus(point);
+    if (point) parts[part].editor.focus?.(point);
   }
 
   #draw() {
@@ -174,18 +185,20 @@ export class Points {
     const [point, decided] = [this.#point, this.#decided];
     for (const { layer, editor } of this.sheet.parts) {
       const marked = points.map((each, index) => ({ point: each, decided: decided[index], keys: each === point ? optionKeys(each, layer) : [] }));
-      editor.mark(marked.filter((each) => each.point.layer === layer.name));
+      editor.mark?.(marked.filter((each) => each.point.layer === layer.name));
     }
     const remarks = this.sheet.parts.flatMap(({ editor }) => editor.remark?.() || []).map((text) => make("p", { class: "hint", dir: "auto" }, text));
     if (!point) return this.#choices.replaceChildren(...remarks);
     const chosen = decided[this.#at] ? point.options.findIndex(({ value }) => same(value, this.#partOf(this.sheet.state.answer, point))) : -1;
     const title = interpolate(gettext("Point %(number)s of %(count)s"), { number: this.#at + 1, count: points.length }, true) + (this.sheet.parts.length > 1 ? ` · ${point.layer}` : "");
-    const advice = decided.every(Boolean) ? gettext("All decided. Press Enter to save.") : gettext("Choose a side, or give a value of your own.");
-    const next = onClick(make("button", { class: "push" }, gettext("Next point"), make("kbd", {}, "⇧N")), () => this.#go(this.#at + 1));
+    const advice = decided.every(Boolean) ? (byTouch() ? gettext("All decided.") : gettext("All decided. Press Enter to save.")) : gettext("Choose an answer, or give your own.");
+    const next = onClick(make("button", { class: "push" }, gettext("Next point"), cap(commandKey("Shift+n"))), () => this.#go(this.#at + 1));
     this.#choices.replaceChildren(
       make("div", { class: "dispute-head" }, make("h2", {}, title), make("span", { class: "hint" }, advice), points.length > 1 ? next : ""),
       ...optionRows(item, point, this.#layerOf(point), chosen, (option) => this.#choose(point, option)),
       ...remarks,
     );
+    const options = [...this.#choices.querySelectorAll(".option")].map((row) => [...row.children].map(({ textContent }) => textContent).join(" "));
+    (decided.every(Boolean) ? [advice] : [title, ...options]).forEach(say);
   }
 }

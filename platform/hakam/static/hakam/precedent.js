@@ -2,7 +2,9 @@
 
 import { make } from "./dom.js";
 import { guidance } from "./guidance.js";
-import { call, inTurn, setup } from "./server.js";
+import { cap } from "./keys.js";
+import { commandKey } from "./modules.js";
+import { aside, call, setup } from "./server.js";
 
 /** @typedef {{side: string, reason: string, by: string | null, left: string, words: string, right: string}} Example */
 /** @typedef {{sides: {side: string, count: number}[], examples: Example[], open: number}} Found */
@@ -10,7 +12,7 @@ import { call, inTurn, setup } from "./server.js";
 const AROUND = 30; // characters
 
 export class Precedent {
-  element = make("aside", { class: "precedent", "aria-label": gettext("Precedent"), tabindex: "0" });
+  element = make("section", { class: "precedent", "aria-label": gettext("Decided before"), tabindex: "0" });
   /** @type {Point | undefined} */
   #point;
 
@@ -22,8 +24,8 @@ export class Precedent {
     if (!point || !layer) return;
     const decided = make("div");
     this.element.replaceChildren(decided, ...guidance(layer, point.labels));
-    // In turn, so that it includes the decision that was just made.
-    inTurn(async () => {
+    // It waits for the decision that was just made, so as to include it.
+    aside(async () => {
       if (point !== this.#point) return;
       const { status, body } = await call("GET", `projects/${setup.project}/patterns/${point.pattern}/precedent/?besides=${item}`);
       if (status === 200) decided.append(...this.#drawn(point, body));
@@ -49,7 +51,7 @@ export class Precedent {
           make("p", { class: "quiet" }, named(side), " · ", make("bdi", {}, [by, reason].filter(Boolean).join(": "))),
         ),
       ),
-      open ? make("p", {}, make("a", { href: address(point) }, more), " ", make("kbd", {}, "⇧C")) : "",
+      open ? make("p", {}, make("a", { href: address(point) }, more), " ", cap(commandKey("Shift+c"))) : "",
     ];
   }
 }

@@ -1,6 +1,7 @@
-// Talking to the API. Requests go one at a time and in order, and each is repeated until the server answers.
+// Talking to the API. Requests go in order, and each is repeated until the server answers.
 
 import { find } from "./dom.js";
+import { say } from "./speech.js";
 
 /** @type {Setup} */
 export const setup = JSON.parse(find("#setup").textContent ?? "");
@@ -8,6 +9,8 @@ export const setup = JSON.parse(find("#setup").textContent ?? "");
 const TIMEOUT = 70_000;
 /** @type {Promise<unknown>} */
 let line = Promise.resolve();
+/** @type {Promise<unknown>} */
+let sideLine = Promise.resolve();
 let saving = 0;
 let unreachable = false;
 let refused = false;
@@ -15,12 +18,14 @@ let waiting = false;
 
 function showStatus() {
   const status = find("#status");
+  const before = status.textContent;
   const failed = refused || (unreachable && saving > 0);
   status.dataset.state = failed || unreachable ? "failed" : saving || waiting ? "saving" : "saved";
   if (failed) status.textContent = gettext("Not saved");
   else if (unreachable) status.textContent = gettext("No connection");
   else if (saving) status.textContent = gettext("Saving…");
   else status.textContent = waiting ? gettext("Not saved yet") : gettext("Saved");
+  if (before && before !== status.textContent && status.dataset.state !== "saving") say(status.textContent);
 }
 showStatus();
 
@@ -47,14 +52,18 @@ export function setWaiting(value) {
 }
 
 /**
- * Run after all earlier work has finished.
- * @template T
- * @param {() => Promise<T>} work
+ * Run after all earlier work has finished, or, if `overtaking`, all but what was done aside.
+ * @param {() => Promise<unknown>} work
  */
-export function inTurn(work) {
-  const result = line.then(work);
-  line = result.catch(() => {});
-  return result;
+export function inTurn(work, overtaking = false) {
+  line = Promise.all([line, overtaking || sideLine]).then(work).catch(reportError);
+  return line;
+}
+
+/** Like `inTurn`, for work that must not keep an answer, and with it the next item, waiting. @param {() => Promise<unknown>} work */
+export function aside(work) {
+  sideLine = Promise.all([line, sideLine]).then(work).catch(reportError);
+  return sideLine;
 }
 
 /** @param {string} method @param {string} path @param {object | undefined} body @param {RequestInit} options */

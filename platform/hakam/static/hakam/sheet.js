@@ -2,27 +2,17 @@
 
 import { contextCard } from "./context.js";
 import { find, make, same } from "./dom.js";
+import { clears } from "./keys.js";
+import { grid, moduleOf, tabled } from "./modules.js";
 import { Palette } from "./palette.js";
 import { setup } from "./server.js";
+import { say } from "./speech.js";
 
 /** @typedef {{answer: Answer, notes: any}} State `notes` are the page's own, and are undone with the answer. */
-/** @typedef {{layer: Layer, module: EditorModule, editor: Editor, palette: Palette, element: HTMLElement}} Part */
+/** @typedef {{layer: Layer, module: EditorModule, editor: Editor, palette: Palette, element: HTMLElement, host: HTMLElement, advice: HTMLElement}} Part */
 /** @typedef {{task: string, item: Item, context: Context, suggestion?: Answer}} Work */
 
 const LONG_TEXT = 400;
-const layers = Object.values(setup.tasks).flat();
-/** @type {Map<string, EditorModule>} */
-const modules = new Map(await Promise.all(layers.map(async ({ editor }) => /** @type {const} */ ([editor, await import(editor)]))));
-const grid = [...modules.values()].some(({ columns }) => columns) ? await import("./editors/grid.js") : null;
-
-/** @param {Layer} layer */
-export const moduleOf = (layer) => /** @type {EditorModule} */ (modules.get(layer.editor));
-
-/** The layers that share one table: those about words, unless there is only one and it has its own editor. @param {Layer[]} shown */
-function tabled(shown) {
-  const found = shown.filter((layer) => moduleOf(layer).columns);
-  return found.length === 1 && moduleOf(found[0]).create ? [] : found;
-}
 
 export class Sheet {
   /** @type {Part[]} */
@@ -33,7 +23,9 @@ export class Sheet {
   #active = 0;
   /** @type {Answer} */
   #suggestion = {};
-  #spoken = make("p", { class: "unseen", "aria-live": "polite" });
+  #lastSaid = "";
+  /** Each piece of advice is said once. */
+  #advised = new Set();
   /** What undo does once this item has nothing left to undo, latest last. @type {(() => void)[]} */
   earlier = [];
 
@@ -44,11 +36,17 @@ export class Sheet {
   constructor(changed, notesFor = () => null) {
     this.changed = changed;
     this.notesFor = notesFor;
-    document.body.append(this.#spoken);
+    // Whatever had the focus may have been redrawn, or closed.
+    for (const event of ["keydown", "click", "focusout"]) document.addEventListener(event, () => setTimeout(() => document.activeElement === document.body && this.focus()), true);
   }
 
   get state() {
     return this.#states[this.#at];
+  }
+
+  /** The state that undo would bring back. */
+  get before() {
+    return this.#states[this.#at - 1] ?? this.state;
   }
 
   /** @param {Work} work @param {Answer} given @param {any} [notes] */
@@ -64,17 +62,22 @@ export class Sheet {
       const title = groups.length > 1 ? group.map(({ name }) => name).join(" · ") : "";
       this.#addCard(group, group === inTable, title, { item, context, textShown: anyOnText || index > 0 });
     }
+    [this.#active, this.#lastSaid] = [0, ""];
+    if (!item.units?.length) say(item.text.slice(0, LONG_TEXT));
     this.#draw();
-    this.activate(0);
-    this.goOn();
+    this.activate(Math.max(0, this.#firstOpen()));
+    this.focus();
   }
 
   /** @param {Layer[]} group @param {boolean} asTable @param {string} title @param {Pick<Surroundings, "item" | "context" | "textShown">} shared */
   #addCard(group, asTable, title, shared) {
     const first = this.parts.length;
-    const host = make("div", { class: shared.item.text.length > LONG_TEXT ? "surface long" : "surface", lang: setup.language });
-    const element = make("section", { class: "layer card" }, title ? make("h2", {}, title) : "", host);
-    element.addEventListener("pointerdown", () => this.parts[this.#active].element === element || this.activate(first));
+    // A screen reader hands keys on to an application, rather than reading the page with them.
+    const host = make("div", { class: "surface", lang: setup.language, role: "application", "aria-label": group.map(({ name }) => name).join(", "), tabindex: "0" });
+    const advice = make("p", { class: "advice" });
+    const element = make("section", { class: "layer card" }, title ? make("h2", {}, title) : "", advice, host);
+    host.classList.toggle("long", shared.item.text.length > LONG_TEXT);
+    for (const event of ["pointerdown", "focusin"]) element.addEventListener(event, () => this.parts[this.#active].element === element || this.activate(first));
     find("#sheet").append(element);
     /** @type {Surroundings[]} */
     const surroundings = group.map((layer, offset) => ({
@@ -91,33 +94,51 @@ export class Sheet {
       const [module, editor] = [moduleOf(layer), editors[offset]];
       const palette = new Palette(layer, module.paletted?.(layer) ?? true, module.onText, (label) => {
         this.activate(first + offset);
-        editor.apply(label);
+        this.#apply(label);
       });
       element.append(palette.element);
-      this.parts.push({ layer, module, editor, palette, element });
+      this.parts.push({ layer, module, editor, palette, element, host, advice });
     }
+  }
+
+  focus() {
+    this.parts[this.#active]?.host.focus({ preventScroll: true });
+  }
+
+  /** @param {string | null} label */
+  #apply(label) {
+    const { editor } = this.parts[this.#active];
+    const { words } = editor.here();
+    // Said first, since the cursor may move on.
+    if (words && label) say(`${words}: ${label}`);
+    editor.apply(label);
   }
 
   /** @param {Answer} values */
   #edit(values) {
     const answer = { ...this.state.answer, ...values };
-    const [part, before] = [this.parts[this.#active], this.state.answer];
+    const part = this.parts[this.#active];
     const [wasDone, wasComplete] = [part.editor.done?.(), this.#complete()];
     this.push({ answer, notes: this.notesFor(answer) });
-    if (!wasComplete && this.#complete()) this.completed(before);
-    else if (!wasDone && part.editor.done?.()) this.goOn();
+    if (!this.parts.includes(part)) return; // the page has gone on to the next item
+    if (!wasComplete && this.#complete()) this.completed();
+    else if (!wasDone && part.editor.done?.()) this.#goOn();
   }
 
   #complete() {
     return this.parts.every(({ editor }) => editor.done?.());
   }
 
-  /** Called with the answer as it was before an edit that left nothing to answer. @type {(before: Answer) => void} */
+  /** Called after an edit that left nothing to answer. */
   completed = () => {};
 
+  #firstOpen() {
+    return this.parts.findIndex(({ editor }) => editor.done?.() === false);
+  }
+
   /** Go to the first layer that is known to need an answer. */
-  goOn() {
-    const index = this.parts.findIndex(({ editor }) => editor.done?.() === false);
+  #goOn() {
+    const index = this.#firstOpen();
     if (index < 0) return;
     this.activate(index);
     this.parts[index].element.scrollIntoView({ block: "nearest" });
@@ -135,6 +156,7 @@ export class Sheet {
   }
 
   acceptSuggestion() {
+    say(gettext("Suggestions accepted."));
     this.#edit(this.#accepted());
   }
 
@@ -149,8 +171,9 @@ export class Sheet {
   travel(step) {
     if (!this.#states[this.#at + step]) return void (step < 0 && this.earlier.pop()?.());
     this.#at += step;
+    say(step < 0 ? gettext("Undone.") : gettext("Redone."));
     this.#draw();
-    this.goOn();
+    this.#goOn();
     this.changed(false);
   }
 
@@ -163,6 +186,7 @@ export class Sheet {
       part.palette.element.classList.toggle("idle", part !== active);
     }
     if (enter) active.editor.enter?.();
+    if (document.activeElement?.matches(".surface")) this.focus();
     this.#describe();
   }
 
@@ -176,11 +200,27 @@ export class Sheet {
   }
 
   #describe() {
-    for (const [index, { editor, palette }] of this.parts.entries()) {
-      const { labels, words, suggested = [] } = editor.here();
-      palette.highlight(labels, suggested);
-      if (index === this.#active) this.#spoken.textContent = `${words} ${labels.join(", ")}`;
+    const active = this.parts[this.#active];
+    for (const part of this.parts) {
+      const { labels, suggested = [], advice = "", prompt } = part.editor.here();
+      part.palette.highlight(labels, suggested);
+      if (part !== active && part.element === active?.element) continue;
+      if (part.advice.textContent !== (prompt ?? advice)) part.advice.textContent = prompt ?? advice;
+      part.advice.classList.toggle("prompt", Boolean(prompt));
     }
+    // One action may move the cursor several times. Only where it ends up is said.
+    queueMicrotask(() => this.#sayWhere());
+  }
+
+  #sayWhere() {
+    const { layer, editor } = this.parts[this.#active];
+    const { labels, words, suggested = [], advice, prompt } = editor.here();
+    const offered = suggested.length ? interpolate(gettext("suggested: %(labels)s"), { labels: suggested.join(", ") }, true) : "";
+    const where = [this.parts.length > 1 && layer.name, words, ...labels, offered, prompt].filter(Boolean).join(", ");
+    if (where !== this.#lastSaid) say(where);
+    this.#lastSaid = where;
+    if (advice && !this.#advised.has(advice)) say(advice);
+    this.#advised.add(advice);
   }
 
   /** The stretch of text under the cursor, if there is one. */
@@ -193,16 +233,25 @@ export class Sheet {
     return Boolean(this.parts[this.#active]?.editor.wantsText?.());
   }
 
+  /** Whether Enter had only to move the cursor on. */
+  passOver() {
+    return Boolean(this.parts[this.#active].editor.passOver?.());
+  }
+
   /** @param {string} key @param {string} typed the character that the key gives in the person's layout, if any */
   press(key, typed) {
-    const { layer, editor, palette } = this.parts[this.#active];
-    const label = !this.wantsText() && layer.labels.find((each) => each.key === key);
-    if (label) editor.apply(label.name);
+    const { editor, palette } = this.parts[this.#active];
+    const label = !this.wantsText() && palette.labels.find((each) => each.key === key);
+    if (label) this.#apply(label.name);
     else if (key === "/" && palette.search) palette.search.focus();
     else if (this.parts.length > 1 && (key === "PageDown" || key === "PageUp")) {
       this.activate(this.#active + (key === "PageDown" ? 1 : -1));
       this.parts[this.#active].element.scrollIntoView({ block: "nearest" });
-    } else return editor.press(key, typed);
+    } else {
+      const before = this.state;
+      if (!editor.press(key, typed)) return false;
+      if (clears(key) && before !== this.state) say(gettext("Removed."));
+    }
     return true;
   }
 
@@ -212,6 +261,7 @@ export class Sheet {
       const lacking = editor.unfinished();
       if (lacking) {
         this.activate(index);
+        this.parts[index].host.scrollIntoView({ block: "nearest" });
         return lacking;
       }
     }
@@ -225,9 +275,10 @@ export class Sheet {
     for (const { module, layer } of this.parts) {
       for (const [key, meaning] of module.create && inTable.includes(layer) ? [] : module.keys(layer)) rows.set(key, meaning);
     }
+    rows.set("Esc", gettext("Return to the text from a button or the guidelines"));
     if (this.parts.length > 1) rows.set("PgUp PgDn", gettext("Go to another layer"));
     if (this.parts.some(({ palette }) => palette.search)) rows.set("/", gettext("Find a label"));
-    for (const { key, name, description } of this.parts[this.#active]?.layer.labels ?? []) {
+    for (const { key, name, description } of this.parts[this.#active]?.palette.labels ?? []) {
       if (key) rows.set(key.toUpperCase(), description ? `${name}: ${description}` : name);
     }
     return [...rows];

@@ -51,17 +51,20 @@ interface Editor {
   wantsText?(): boolean;
   /** Its layer has become the active one. */
   enter?(): void;
-  /** The labels under the cursor, and the words there. */
-  here(): { labels: string[]; suggested?: string[]; words: string; extent?: Extent };
+  /** Move on, if Enter here is no wish to submit. Returns whether it did. */
+  passOver?(): boolean;
+  /** The labels under the cursor and the words there. `advice` says how to answer, and `prompt` what a step that has begun needs. */
+  here(): { labels: string[]; suggested?: string[]; words: string; extent?: Extent; advice?: string; prompt?: string };
   /** Move to what still needs an answer and say so, or return "". */
   unfinished(): string;
   /** Whether its layer is answered in full. An editor that can tell hands on to the next by itself, and the last submits. */
   done?(): boolean;
-  focus(point: Point): void;
+  /** Put the cursor on a disputed point. */
+  focus?(point: Point): void;
   /** Put the cursor on the word with this index. */
   goTo?(word: number): void;
   /** Show which points are disputed, and which of them have been decided. The one in focus has its options' keys. */
-  mark(disputed: { point: Point; decided: boolean; keys: string[] }[]): void;
+  mark?(disputed: { point: Point; decided: boolean; keys: string[] }[]): void;
   /** What cannot stand together in the value, such as a cycle. */
   conflict?(): { positions: any[]; message: string } | undefined;
   /** What is allowed but unusual in it, such as several roots. */
@@ -73,6 +76,8 @@ interface Column {
   title: string;
   /** Filled by label keys, typed, typed as a list, or typed as a row's number and drawn as the tree. */
   kind: "keyed" | "text" | "list" | "head";
+  /** How to fill it in. */
+  advice?: string;
   separator?: string;
   copiesWord?: boolean;
   complete?(typed: string): string[];

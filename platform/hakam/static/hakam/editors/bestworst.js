@@ -1,6 +1,7 @@
 // The best and the worst of a tuple. The server has put its texts in this person's own order.
 
 import { make, onClick } from "../dom.js";
+import { cap, clears } from "../keys.js";
 
 /** @typedef {"best" | "worst"} Side */
 /** @typedef {Record<Side, string | null>} Choice */
@@ -49,7 +50,7 @@ export function create({ host, layer, item, change }) {
 
   const rows = units.map(({ id, text }, index) => {
     const [best, worst] = SIDES.map((side) => {
-      const key = keyed ? make("kbd", { "aria-hidden": "true" }, KEYS[side][index].toUpperCase()) : "";
+      const key = keyed ? cap(KEYS[side][index]) : "";
       const button = make("button", { class: side, "aria-label": `${titles[side]}: ${text}` }, titles[side], key);
       return onClick(button, () => choose(side, id));
     });
@@ -80,20 +81,18 @@ export function create({ host, layer, item, change }) {
     press(key) {
       const side = SIDES.find((each) => keyed && key.length === 1 && KEYS[each].slice(0, units.length).includes(key));
       if (side) choose(side, units[KEYS[side].indexOf(key)].id);
-      else if (key === "Backspace" || key === "Delete") change(empty(layer));
+      else if (clears(key)) change(empty(layer));
       else return false;
       return true;
     },
     here() {
       const said = SIDES.flatMap((side) => units.filter(({ id }) => id === chosen[side]).map(({ text }) => `${titles[side]}: ${text}`));
-      return { labels: [], words: said.join(" ") || `${questions.best} ${questions.worst}` };
+      return { labels: [], words: said.join(" ") || [question, group, questions.best, questions.worst, ...units.map(({ text }, index) => `${index + 1}: ${text}`)].join(" ") };
     },
     unfinished() {
       const leftOut = layer.options.includes("optional") && chosen.best === null && chosen.worst === null;
       return done() || leftOut ? "" : gettext("Choose the best and the worst first.");
     },
-    focus() {},
-    mark() {},
   };
 }
 

@@ -4,7 +4,7 @@ import { make } from "../dom.js";
 
 const WORDS_IN_A_BLOCK = 80;
 
-/** @typedef {{first: number, last: number, name: string, colour: string, number: number}} Bracket `first` and `last` are indexes. */
+/** @typedef {{first: number, last: number, name: string, colour: string}} Bracket `first` and `last` are indexes. */
 
 export class BracketedText {
   /** @param {Item} item */
@@ -42,7 +42,7 @@ export class BracketedText {
       if (signature === this.drawn[at]) continue;
       this.drawn[at] = signature;
       const opening = here.filter(({ first }) => first === at).map((each) => sign(each, "["));
-      const closing = here.filter(({ last }) => last === at).reverse().map((each) => sign(each, "]", make("sub", {}, each.name)));
+      const closing = here.filter(({ last }) => last === at).reverse().map((each) => sign(each, "]", make("sub", { dir: "ltr" }, each.name)));
       holder.replaceChildren(...opening, this.words[at], ...closing);
     }
   }

@@ -8,7 +8,7 @@ import { same } from "../dom.js";
 /** @param {Mention} a @param {Mention} b */
 const before = (a, b) => a[0] - b[0] || a[1] - b[1];
 /** @param {Mention} a @param {Mention} b */
-export const equal = (a, b) => a[0] === b[0] && a[1] === b[1];
+const equal = (a, b) => a[0] === b[0] && a[1] === b[1];
 /** @param {Chains} chains */
 const tidy = (chains) => chains.filter(({ length }) => length).map((chain) => chain.toSorted(before)).sort((a, b) => before(a[0], b[0]));
 

@@ -1,6 +1,7 @@
 // A head and a relation for each word: two columns of the table, and the tree beside it.
 
-import { completions } from "./words.js";
+import { byTouch } from "../dom.js";
+import { completions, notListed } from "./words.js";
 
 export { accept, empty, onText, part, settle } from "./words.js";
 
@@ -16,12 +17,11 @@ const arc = (head, relation) => (head === null && relation === null ? undefined 
 export function columns(layer, { tokens }) {
   const ids = [0, ...tokens.map(({ id }) => id)];
   const known = (/** @type {string} */ relation) => layer.labels.some(({ name }) => name === relation);
-  /** @param {string} text */
-  const wrong = (text) => new RangeError(interpolate(gettext("“%(text)s” is not in the list."), { text }, true));
   return [
     {
       title: gettext("head"),
       kind: "head",
+      advice: byTouch() ? gettext("Tap a cell, then the word that it depends on. For the root, tap “root”.") : gettext("Type the number of the word that this one depends on, or 0 for the root. Then press Tab."),
       read: (cell) => (cell && cell.head !== null ? `${ids.indexOf(cell.head)}` : ""),
       write(cell, text) {
         if (text && !(/^\d+$/.test(text) && Number(text) in ids)) throw new RangeError(interpolate(gettext("Give a number from 0 to %(most)s."), { most: tokens.length }, true));
@@ -33,11 +33,12 @@ export function columns(layer, { tokens }) {
     {
       title: gettext("relation"),
       kind: "text",
+      advice: byTouch() ? gettext("Tap a cell to fill it in.") : gettext("Type the first letters, then press Enter. Space lists them all."),
       complete: (typed) => completions(layer, typed),
       read: (cell) => cell?.relation ?? "",
       write(cell, text) {
         const subtyped = layer.options.includes("subtypes") && /^[^:]+:\p{L}+$/u.test(text) && known(text.split(":")[0]);
-        if (text && !known(text) && !subtyped) throw wrong(text);
+        if (text && !known(text) && !subtyped) throw notListed(text);
         return arc(cell?.head ?? null, text || null);
       },
     },

@@ -1,6 +1,7 @@
 // Features for each word, as a column of the table that completes Name=Value pairs.
 
-import { completions } from "./words.js";
+import { byTouch } from "../dom.js";
+import { completions, notListed, plainColumn } from "./words.js";
 
 export { accept, empty, onText, part, settle } from "./words.js";
 
@@ -18,8 +19,9 @@ export function columns(layer) {
   function write(_cell, text) {
     const pairs = [...new Set(text.split("|").map((pair) => pair.trim()).filter(Boolean))];
     const wrong = pairs.find((pair) => !fits(pair));
-    if (wrong) throw new RangeError(interpolate(gettext("“%(text)s” is not in the list."), { text: wrong }, true));
+    if (wrong) throw notListed(wrong);
     return pairs.sort((a, b) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1)).join("|") || undefined;
   }
-  return [{ title: layer.name, kind: "list", separator: "|", complete: (typed) => completions(layer, typed), read: (cell) => cell ?? "", write }];
+  const advice = byTouch() ? gettext("Tap a cell to fill it in.") : gettext("Type the start of a name or a value. Space adds another feature, and Enter goes on.");
+  return plainColumn(layer, { kind: "list", separator: "|", complete: (typed) => completions(layer, typed), write, advice });
 }

@@ -1,8 +1,12 @@
 // The layers about words as one table, moved through like a spreadsheet, with the tree beside it.
 
-import { coloured, make } from "../dom.js";
+import { make, onClick, rightward } from "../dom.js";
+import { clears } from "../keys.js";
+import { say } from "../speech.js";
 import { typeInto } from "./cell-input.js";
 import { onCycles, Tree } from "./tree.js";
+import { draggable, fillCell, wordTable } from "./word-table.js";
+import { decidedWords } from "./words.js";
 
 /** @returns {[string, string][]} */
 export const keys = () => [
@@ -10,7 +14,6 @@ export const keys = () => [
   ["Space F2", gettext("Change a cell, or accept its suggestion. Typing replaces it.")],
   ["Enter Tab", gettext("While typing: keep it, and go down or on")],
   ["⌫", gettext("Clear the cell")],
-  ["Alt", gettext("Use it in place of ⇧ where letters are typed")],
 ];
 
 /** An editor for each layer, all on one table. @param {Surroundings[]} layers @param {EditorModule[]} modules @returns {Editor[]} */
@@ -21,35 +24,26 @@ export function create(layers, modules) {
   const headColumn = columns.findIndex(({ kind }) => kind === "head");
   /** @type {Record<string, any>[]} */
   const values = layers.map(() => ({}));
-  const cells = tokens.map((_token, row) => columns.map(({ kind }, column) => cellAt(row, column, kind)));
-  const words = tokens.map(({ form }) => make("th", { scope: "row" }, make("span", { class: "form", dir: "auto" }, form)));
-  const rows = tokens.map((_token, row) => make("tr", {}, make("td", { class: "number" }, `${row + 1}`), words[row], ...cells[row]));
-  const header = make("tr", {}, make("td"), make("th", {}, gettext("word")), ...columns.map(({ title }) => make("th", {}, title)));
-  const table = make("table", { role: "grid" }, make("thead", {}, header), make("tbody", {}, ...rows));
+  const { table, rows, words, cells, titles } = wordTable(item, columns);
   const tree = headColumn < 0 ? null : new Tree();
-  let [row, column, tabbedFrom, released] = [0, 0, -1, false];
+  let [row, column, tabbedFrom, released, disputed] = [0, 0, -1, false, false];
   /** @type {number[]} */
   let middles = [];
   /** @type {import("./tree.js").Rival[]} */
   let rivals = [];
-  for (const { id, form } of item.others) {
-    const title = id.includes("-") ? gettext("multiword token") : gettext("empty node");
-    const extra = make("tr", { class: "other" }, make("td", { class: "number" }, id), make("th", {}, make("bdi", {}, form)), make("td", { colspan: `${columns.length}` }, title));
-    table.tBodies[0].insertBefore(extra, rows[parseInt(id) - (id.includes("-") ? 1 : 0)] ?? null);
-  }
-  host.before(make("p", { class: "text sentence", dir: "auto" }, item.text));
-  host.append(make("div", { class: "grid" }, tree?.element ?? "", table));
+  // A phone has room for one layer's columns, and these choose it.
+  const switches = layers.map(({ layer }, owner) => onClick(make("button", {}, layer.name), () => go(0, columns.findIndex((each) => each.owner === owner))));
+  const root = onClick(make("button", { class: "root", tabindex: "-1" }, gettext("root")), () => attach(row, -1));
+  host.before(make("p", { class: "text sentence", dir: "auto", lang: host.lang, tabindex: "0" }, item.text), layers.length > 1 ? make("p", { class: "row tools switches" }, ...switches) : "");
+  host.append(make("div", { class: "grid" }, tree ? make("div", { class: "margin" }, root, tree.element) : "", table));
   cells[0][0].ariaSelected = "true";
+  showLayer();
 
-  /** @param {number} at @param {number} index @param {string} kind */
-  function cellAt(at, index, kind) {
-    const cell = make("td", { class: `cell ${kind}-cell` }, make("span", { dir: "auto" }));
-    cell.addEventListener("click", ({ target }) => {
-      if (/** @type {Element} */ (target).closest(".typing")) return;
-      if (at === row && index === column) open();
-      else go(at, index);
-    });
-    return cell;
+  function showLayer() {
+    const { owner } = columns[column];
+    for (const [index, button] of switches.entries()) button.ariaPressed = String(index === owner);
+    for (const line of [titles, ...cells]) line.forEach((cell, index) => cell.classList.toggle("idle", columns[index].owner !== owner));
+    host.classList.toggle("attaching", owner === columns[headColumn]?.owner);
   }
 
   /** @param {number} at @param {number} index */
@@ -64,30 +58,35 @@ export function create(layers, modules) {
 
   /** @param {(number | null)[]} [shown] */
   function drawTree(shown) {
-    if (!middles.length) middles = rows.map((each) => each.offsetTop + each.offsetHeight / 2);
+    middles = rows.map((each) => each.offsetTop + each.offsetHeight / 2);
     tree?.draw(shown ?? heads(), middles, row, rivals);
   }
 
   /** @param {number} at @param {number} index */
   function go(at, index) {
+    const { owner } = columns[column];
     cells[row][column].ariaSelected = "false";
     [row, column] = [Math.max(0, Math.min(at, rows.length - 1)), Math.max(0, Math.min(index, columns.length - 1))];
     [tabbedFrom, released] = [-1, false];
     cells[row][column].ariaSelected = "true";
+    if (columns[column].owner !== owner) showLayer();
+    // First, since the layer's labels may take room from the table.
+    layers[columns[column].owner].moved();
     cells[row][column].scrollIntoView({ block: "nearest", inline: "nearest" });
     drawTree();
-    layers[columns[column].owner].moved();
   }
 
-  /** Whether the key is one that moves. A run of tabs goes on in the next row, where it began. @param {string} key */
+  /** Whether the key is one that moves. A run of tabs goes on in the next row, where it began,
+   * and Enter goes from the foot of a column to the head of the next. @param {string} key */
   function move(key) {
-    const onward = getComputedStyle(table).direction === "ltr" ? 1 : -1;
-    const [down, across] = { ArrowDown: [1, 0], Enter: [1, 0], ArrowUp: [-1, 0], ArrowRight: [0, onward], ArrowLeft: [0, -onward], "Shift+Tab": [0, -1], Home: [-row, 0], End: [rows.length, 0] }[key] ?? [];
+    const onward = rightward(table);
+    const [down, across] = { ArrowDown: [1, 0], ArrowUp: [-1, 0], ArrowRight: [0, onward], ArrowLeft: [0, -onward], "Shift+Tab": [0, -1], Home: [-row, 0], End: [rows.length, 0] }[key] ?? [];
     const began = tabbedFrom < 0 ? column : tabbedFrom;
     if (key === "Tab" && column + 1 < columns.length) {
       go(row, column + 1);
       tabbedFrom = began;
-    } else if (key === "Tab" || key === "Enter") go(row + 1, began);
+    } else if (key === "Enter" && row === rows.length - 1 && column + 1 < columns.length && !disputed) go(0, column + 1);
+    else if (key === "Tab" || key === "Enter") go(row + 1, began);
     else if (down !== undefined) go(row + down, column + across);
     else return false;
     return true;
@@ -97,6 +96,7 @@ export function create(layers, modules) {
   function store(cell, key) {
     const [{ owner }, { id }] = [columns[column], tokens[row]];
     const { [id]: _old, ...others } = values[owner];
+    if (cell !== undefined) say(`${nameOfCell()}: ${columns[column].read(cell)}`);
     move(key);
     layers[owner].change(cell === undefined ? others : { ...others, [id]: cell });
   }
@@ -104,39 +104,47 @@ export function create(layers, modules) {
   /** @param {string} text @param {string} key */
   const write = (text, key) => store(columns[column].write(stored(row, column), text), key);
 
+  const nameOfCell = () => `${row + 1} ${tokens[row].form}, ${columns[column].title}`;
+  /** @param {number} at @param {number} index */
+  const lacking = (at, index) => !textOf(at, index) && !layers[columns[index].owner].layer.options.includes("optional");
+
   /** @param {string} [typed] */
   function open(typed) {
     const { kind, copiesWord, separator } = columns[column];
-    if (!typed && suggested(row, column)) return store(suggested(row, column), "ArrowDown");
+    if (!typed && suggested(row, column)) return store(suggested(row, column), "Enter");
     if (kind === "keyed") return;
     const text = textOf(row, column);
     const start = typed ?? (text ? text + (separator ?? "") : copiesWord ? tokens[row].form : "");
-    typeInto(cells[row][column], columns[column], start, (value, key) => value === null || write(value, key));
+    typeInto(cells[row][column], columns[column], nameOfCell(), start, (value, key) => value === null || write(value, key));
+  }
+
+  /** @param {number} word @param {number} head */
+  function attach(word, head) {
+    go(word, headColumn);
+    write(`${head + 1}`, "Tab");
   }
 
   for (const [at, word] of words.entries()) {
-    word.addEventListener("pointerdown", (event) => {
-      if (!tree) return go(at, column);
-      go(at, headColumn);
-      word.setPointerCapture(event.pointerId);
-      /** The row under the pointer; the header is the root. @param {PointerEvent} where */
-      const target = ({ clientY }) => (clientY < words[0].getBoundingClientRect().top ? -1 : rows.findLastIndex((each) => each.getBoundingClientRect().top <= clientY));
-      word.onpointermove = (moved) => drawTree(target(moved) === at ? undefined : heads().with(at, target(moved)));
-      word.onpointerup = word.onpointercancel = (ended) => {
-        word.onpointermove = word.onpointerup = word.onpointercancel = null;
-        if (ended.type === "pointerup" && target(ended) !== at) write(`${target(ended) + 1}`, "Tab");
-        else drawTree();
-      };
-    });
+    word.addEventListener("click", () => (column === headColumn && at !== row ? attach(row, at) : go(at, column)));
+    for (const [index, cell] of cells[at].entries()) {
+      cell.addEventListener("click", (event) => {
+        if (/** @type {Element} */ (event.target).closest(".typing")) return;
+        const again = at === row && index === column;
+        if (!again) go(at, index);
+        // A finger has no other use for a cell that takes text, and gives a head by tapping it.
+        if (/** @type {PointerEvent} */ (event).pointerType === "touch" ? index !== headColumn && (again || !suggested(at, index)) : again) open();
+      });
+    }
   }
+  if (tree) draggable(words, (word, over, dropped) => (over === word ? drawTree() : dropped ? attach(word, over) : drawTree(heads().with(word, over))));
 
   /** @param {string} key @param {string} typed */
   function press(key, typed) {
     if (key === "Escape") released = true;
-    else if (key.endsWith("Tab") && released) return false;
+    else if (key.endsWith("Tab") && (released || (key === "Tab" ? row === rows.length - 1 && column === columns.length - 1 : !column))) return false;
     else if (key === " " || key === "F2") open();
-    else if (key === "Backspace" || key === "Delete") write("", "");
-    else if (key === "=" && columns[column].copiesWord) write(tokens[row].form, "ArrowDown");
+    else if (clears(key)) write("", "");
+    else if (key === "=" && columns[column].copiesWord) write(tokens[row].form, "Enter");
     else if (typed && columns[column].kind !== "keyed") open(typed);
     else return move(key);
     return true;
@@ -156,12 +164,13 @@ export function create(layers, modules) {
     return {
       press,
       conflict,
+      passOver: () => !lacking(row, column) && cells.some((line, at) => line.some((_cell, index) => lacking(at, index))) && (row < rows.length - 1 || column < columns.length - 1) && move("Enter"),
       goTo: (word) => go(word, own[0]),
       remark() {
         const roots = headed ? heads().flatMap((head, at) => (head === -1 ? [`${tokens[at].form} (${at + 1})`] : [])) : [];
         return roots.length > 1 ? interpolate(gettext("Several roots: %(words)s"), { words: roots.join(", ") }, true) : "";
       },
-      apply: (label) => write(label ?? "", label ? "ArrowDown" : ""),
+      apply: (label) => write(label ?? "", label ? "Enter" : ""),
       wantsText: () => columns[column].kind !== "keyed",
       enter: () => void (own.includes(column) || go(row, own[0])),
       show(value) {
@@ -169,25 +178,19 @@ export function create(layers, modules) {
         values[owner] = value;
         for (const [at, { id }] of tokens.entries()) {
           if (middles.length && before[id] === value[id]) continue;
-          for (const index of own) {
-            const [shown, ghost] = [/** @type {HTMLElement} */ (cells[at][index].firstChild), suggested(at, index)];
-            const text = columns[index].read(ghost ?? value[id]);
-            shown.textContent = text || (value[id] === null && !layer.options.includes("optional") ? "—" : "");
-            shown.title = text;
-            shown.className = (ghost ? "suggested " : "") + (text && columns[index].kind === "keyed" ? "chip" : "");
-            if (text && columns[index].kind === "keyed") coloured(shown, layer, text);
-          }
+          for (const index of own) fillCell(cells[at][index], columns[index], layer, value[id], suggested(at, index));
         }
         if (owner === layers.length - 1) drawTree();
       },
       here() {
         const index = own.includes(column) ? column : own[0];
         const labels = columns[index].separator ? textOf(row, index).split(columns[index].separator ?? "") : [textOf(row, index)];
-        return { labels: labels.filter(Boolean), words: `${tokens[row].form}, ${columns[column].title}`, extent: [tokens[row].start, tokens[row].end] };
+        const offered = columns[index].read(suggested(row, index));
+        return { labels: labels.filter(Boolean), suggested: offered ? [offered] : [], words: nameOfCell(), extent: [tokens[row].start, tokens[row].end], advice: columns[index].advice };
       },
       unfinished() {
-        for (const [at, { form }] of layer.options.includes("optional") ? [] : tokens.entries()) {
-          const index = own.find((each) => !textOf(at, each));
+        for (const [at, { form }] of tokens.entries()) {
+          const index = own.find((each) => lacking(at, each));
           if (index === undefined) continue;
           go(at, index);
           return interpolate(gettext("“%(word)s” has no %(what)s yet."), { word: form, what: columns[index].title }, true);
@@ -202,13 +205,14 @@ export function create(layers, modules) {
         host.scrollTop = (middles[Math.min(...shown)] + middles[Math.max(...shown)] - host.clientHeight) / 2 - 16;
         cells[row][column].scrollIntoView({ block: "nearest", inline: "nearest" });
       },
-      mark(disputed) {
-        const decided = new Map(disputed.map(({ point, decided }) => [Number(point.positions[0]), decided]));
+      mark(points) {
+        const decided = decidedWords(points);
+        disputed = true;
         for (const [at, { id }] of tokens.entries()) {
           for (const index of own) cells[at][index].dataset.point = decided.has(id) ? (decided.get(id) ? "decided" : "open") : "";
         }
         if (!headed) return;
-        rivals = disputed.flatMap(({ point: { positions, options }, decided, keys }) =>
+        rivals = points.flatMap(({ point: { positions, options }, decided, keys }) =>
           options.flatMap(({ value }, index) => {
             const head = columns[headColumn].read(value[positions[0]]);
             return head && (!decided || keys.length) ? [{ word: rowOf(positions[0]), head: Number(head) - 1, key: keys[index] ?? "" }] : [];

@@ -1,6 +1,7 @@
 // One label for the whole item, or several.
 
 import { make } from "../dom.js";
+import { clears } from "../keys.js";
 
 export const onText = false;
 
@@ -16,6 +17,7 @@ const listed = (value) => [value ?? []].flat();
 /** @param {Surroundings} surroundings @returns {Editor} */
 export function create({ host, layer, item, textShown, suggestion, change }) {
   const multiple = layer.options.includes("multiple");
+  const advice = multiple ? gettext("Choose all the labels that fit.") : gettext("Choose one label.");
   /** @type {string[]} */
   let chosen = [];
   if (!textShown) host.append(make("p", { class: "text", dir: "auto" }, item.text));
@@ -31,14 +33,11 @@ export function create({ host, layer, item, textShown, suggestion, change }) {
     apply,
     show: (value) => void (chosen = listed(value)),
     press(key) {
-      const clears = key === "Backspace" || key === "Delete";
-      if (clears) apply(null);
-      return clears;
+      if (clears(key)) apply(null);
+      return clears(key);
     },
-    here: () => ({ labels: chosen, suggested: chosen.length ? [] : listed(suggestion), words: "" }),
+    here: () => ({ labels: chosen, suggested: chosen.length ? [] : listed(suggestion), words: "", advice }),
     unfinished: () => (multiple || chosen.length || layer.options.includes("optional") ? "" : gettext("Choose a label first.")),
-    focus() {},
-    mark() {},
   };
 }
 

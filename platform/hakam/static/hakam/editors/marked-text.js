@@ -1,12 +1,12 @@
 // A text with marks drawn behind and below it. The text stays one run, so that the browser shapes and orders
 // it as it would anywhere. This is also the one place where code points meet the browser's UTF-16 offsets.
 
-import { coloured, make } from "../dom.js";
+import { coloured, make, rightward } from "../dom.js";
 
 /** @typedef {{start: number, end: number, label: string, caption?: string, suggested?: boolean}} Span */
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
 
-const ROW = 22; // the height of one stacked span, in pixels
+const ROW = 24; // the height of one stacked span, in pixels
 const LEAST_ROWS = 2;
 
 export class MarkedText {
@@ -15,7 +15,7 @@ export class MarkedText {
     this.layer = layer;
     this.node = new Text(text);
     this.paragraph = make("p", { class: "text" }, this.node);
-    this.spans = make("div", { class: "marks" });
+    this.spans = make("div", { class: "marks", "aria-hidden": "true" });
     this.cursor = make("div", { class: "marks" });
     this.element = make("div", { class: "marked", dir: "auto" }, this.paragraph, this.spans, this.cursor);
     host.append(this.element);
@@ -79,7 +79,7 @@ export class MarkedText {
     const innerFirst = spans.toSorted((a, b) => a.end - a.start - (b.end - b.start));
     const pieces = innerFirst.flatMap((span) =>
       this.#boxes([span.start, span.end]).map((box) => {
-        const name = make("b", {}, span.caption ?? span.label);
+        const name = make("b", { dir: "auto" }, span.caption ?? span.label);
         const bar = coloured(make("div", { class: span.suggested ? "span suggested" : "span" }, name), this.layer, span.label);
         bar.addEventListener("click", () => clicked(span));
         return { box, bar, name, left: box.left, right: box.right, row: 0 };
@@ -88,7 +88,7 @@ export class MarkedText {
     const washes = spans.filter(({ suggested }) => !suggested).flatMap(({ start, end, label }) => this.#behind("wash", [start, end]).map((wash) => coloured(wash, this.layer, label)));
     this.spans.replaceChildren(...washes, ...disputed.flatMap((extent) => this.#behind("open", extent)), ...pieces.map(({ bar }) => bar));
     // A name may be wider than its words. Each piece takes the first row in which it covers nothing.
-    const leftToRight = getComputedStyle(this.element).direction === "ltr";
+    const leftToRight = rightward(this.element) > 0;
     for (const [index, piece] of pieces.entries()) {
       const width = Math.max(piece.name.offsetWidth, piece.right - piece.left);
       if (leftToRight) piece.right = piece.left + width;

@@ -1,6 +1,8 @@
 // Labelled arrows. Select the source, press =, select the target, and press a label's key.
 
-import { coloured, make, onClick, same } from "../dom.js";
+import { coloured, make, onClick, rightward, same } from "../dom.js";
+import { cap, clears } from "../keys.js";
+import { cursorKeys } from "./cursor.js";
 import { MarkedText } from "./marked-text.js";
 import { Selection } from "./selection.js";
 
@@ -13,8 +15,7 @@ export const empty = () => [];
 
 /** @type {EditorModule["keys"]} */
 export const keys = () => [
-  ["← → ↑ ↓", gettext("Move between words")],
-  ["⇧← ⇧→", gettext("Select more words, or fewer")],
+  ...cursorKeys(),
   ["Space", gettext("Select the next span")],
   ["=", gettext("Start an arrow at the selection")],
   ["⌫", gettext("Remove the relation here")],
@@ -25,18 +26,20 @@ const ordered = (relations) => relations.toSorted((a, b) => [...a.source, ...a.t
 
 /** @type {Creator} */
 export function create(surroundings) {
-  const { host, layer, item, context, answer, change } = surroundings;
+  const { host, layer, item, context, answer, change, moved } = surroundings;
   const text = new MarkedText(host, layer, item.text);
   const selection = new Selection(text, surroundings, false, draw);
-  const start = onClick(make("button", {}, gettext("Start an arrow here"), make("kbd", {}, "=")), begin);
-  const [advice, list] = [make("span", { class: "hint" }), make("ol", { class: "relations" })];
+  const start = onClick(make("button", {}, gettext("Start an arrow here"), cap("=")), begin);
+  const list = make("ol", { class: "relations", dir: rightward(text.element) > 0 ? "ltr" : "rtl" });
+  const arrow = list.dir === "ltr" ? "→" : "←";
+  const advice = gettext("Select where an arrow starts, and choose “Start an arrow here”. Then select where it ends, and choose a label.");
   /** @type {Relation[]} */
   let relations = [];
   /** @type {Extent | null} */
   let source = null;
   /** @type {Extent[]} */
   let disputed = [];
-  host.after(list, make("p", { class: "row" }, start, advice));
+  host.after(list, make("p", { class: "row tools" }, start));
 
   /** The spans of this sheet's other layers and of the gold that it shows. @returns {import("./marked-text.js").Span[]} */
   function spans() {
@@ -54,17 +57,17 @@ export function create(surroundings) {
     text.select(selection.extent);
     const rows = relations.map((each) => {
       const remove = onClick(make("button", { class: "link" }, gettext("Remove")), () => change(relations.filter((other) => other !== each)));
-      const chip = coloured(make("span", { class: "chip" }, `${each.label} →`), layer, each.label);
+      const chip = coloured(make("span", { class: "chip" }, make("bdi", {}, each.label), ` ${arrow}`), layer, each.label);
       return make("li", {}, make("bdi", {}, selection.spelled(each.source)), " ", chip, " ", make("bdi", {}, selection.spelled(each.target)), " ", remove);
     });
     list.replaceChildren(...rows);
-    advice.textContent = source ? interpolate(gettext("From “%(text)s”: select the target, then choose a label."), { text: selection.spelled(source) }, true) : "";
   }
 
   function begin() {
     selection.takeDragged();
     source = selection.extent;
     draw();
+    moved();
   }
 
   const here = () => relations.filter((each) => [each.source, each.target].some(([from, to]) => from < selection.extent[1] && selection.extent[0] < to));
@@ -88,14 +91,18 @@ export function create(surroundings) {
     press(key) {
       if (key === "=") begin();
       else if (key === " ") selection.selectNext(spans());
-      else if (key === "Backspace" || key === "Delete") apply(null);
+      else if (clears(key)) apply(null);
       else if (key === "Escape" && source) {
         source = null;
         draw();
+        moved();
       } else return selection.press(key);
       return true;
     },
-    here: () => ({ labels: here().map(({ label }) => label), words: selection.spelled(), extent: selection.extent }),
+    here() {
+      const prompt = source ? interpolate(gettext("From “%(text)s”: select the target, then choose a label."), { text: selection.spelled(source) }, true) : undefined;
+      return { labels: here().map(({ label }) => label), words: selection.spelled(), extent: selection.extent, advice, prompt };
+    },
     unfinished: () => "",
     focus({ positions: [position] }) {
       // A label's key then gives the adjudicator's own label to these two.

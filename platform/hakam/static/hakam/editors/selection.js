@@ -1,13 +1,9 @@
 // Choosing a stretch of a marked text with the arrows, the mouse or a finger. It snaps to words unless `exact`.
 
 import { same } from "../dom.js";
-import { arrowTarget } from "../keys.js";
+import { Cursor } from "./cursor.js";
 
 export class Selection {
-  #anchor = 0;
-  #cursor = 0;
-  #tapped = false; // a finger has chosen a first word, and the next tap gives the last
-
   /** @param {import("./marked-text.js").MarkedText} text @param {Surroundings} surroundings @param {boolean} exact @param {() => void} redraw */
   constructor(text, { host, item, moved }, exact, redraw) {
     this.text = text;
@@ -18,6 +14,7 @@ export class Selection {
     this.words = item.tokens.filter((token, index) => token.start !== item.tokens[index - 1]?.start);
     /** @type {Extent} */
     this.extent = [this.words[0].start, this.words[0].end];
+    this.cursor = new Cursor(this.words.length, this.#rectOf, () => this.#followCursor());
     text.paragraph.addEventListener("click", (event) => this.#click(/** @type {PointerEvent} */ (event)));
     const leaving = new AbortController();
     document.addEventListener("selectionchange", () => this.takeDragged(), { signal: leaving.signal });
@@ -41,11 +38,9 @@ export class Selection {
     this.moved();
   }
 
-  /** @param {number} from @param {number} to */
-  #selectWords(from, to) {
+  #followCursor() {
     getSelection()?.removeAllRanges();
-    [this.#anchor, this.#cursor, this.#tapped] = [from, to, false];
-    this.#set([this.words[Math.min(from, to)].start, this.words[Math.max(from, to)].end]);
+    this.#set([this.words[this.cursor.first].start, this.words[this.cursor.last].end]);
     this.text.cursor.lastElementChild?.scrollIntoView({ block: "nearest" });
   }
 
@@ -54,7 +49,7 @@ export class Selection {
     const { words } = this;
     const [first, last] = [words.findIndex((word) => word.end > start), words.findLastIndex((word) => word.start < end)];
     if (first < 0 || last < first) return;
-    [this.#anchor, this.#cursor] = [first, last];
+    this.cursor.place(first, last);
     this.#set(exactly ? [Math.max(start, words[first].start), Math.min(end, words[last].end)] : [words[first].start, words[last].end]);
   }
 
@@ -74,8 +69,7 @@ export class Selection {
 
   /** Shrink to one word: the one after the selection, or else the cursor's. @param {boolean} onward */
   collapse(onward) {
-    const to = onward ? Math.min(Math.max(this.#anchor, this.#cursor) + 1, this.words.length - 1) : this.#cursor;
-    this.#selectWords(to, to);
+    this.cursor.select(onward ? Math.min(this.cursor.last + 1, this.words.length - 1) : this.cursor.at);
   }
 
   takeDragged() {
@@ -87,28 +81,26 @@ export class Selection {
   #rectOf = (index) => this.text.range([this.words[index].start, this.words[index].end]).getBoundingClientRect();
 
   /** @param {PointerEvent} event */
-  #click({ clientX: x, clientY: y, shiftKey, pointerType }) {
+  #click(event) {
+    const { clientX: x, clientY: y } = event;
     const caret = this.text.selection();
     if (caret && caret[0] < caret[1]) return;
     const index = this.words.findIndex((_word, at) => {
       const rect = this.#rectOf(at);
       return rect.left - 3 <= x && x <= rect.right + 3 && rect.top - 8 <= y && y <= rect.bottom + 8;
     });
-    if (index < 0) return;
-    const extending = shiftKey || this.#tapped;
-    this.#selectWords(extending ? this.#anchor : index, index);
-    this.#tapped = !extending && pointerType === "touch";
+    if (index >= 0) this.cursor.point(index, event);
+  }
+
+  /** Move the start (0) or the end (1) by a letter. @param {number} edge @param {number} step */
+  nudge(edge, step) {
+    const [start, end] = this.extent.with(edge, this.extent[edge] + step);
+    getSelection()?.removeAllRanges();
+    if (start >= 0 && start < end && end <= this.letters.length) this.#set([start, end]);
   }
 
   /** @param {string} key */
   press(key) {
-    const target = arrowTarget(key.replace("Shift+", ""), this.#cursor, this.words.length, this.text.element, this.#rectOf);
-    if (target !== null) this.#selectWords(key.startsWith("Shift+") ? this.#anchor : target, target);
-    else if (key === "Escape") this.collapse(false);
-    else if ((key === "-" || key === "=") && this.exact) {
-      const end = this.extent[1] + (key === "=" ? 1 : -1);
-      if (this.extent[0] < end && end <= this.letters.length) this.#set([this.extent[0], end]);
-    } else return false;
-    return true;
+    return this.cursor.press(key, this.text.element);
   }
 }

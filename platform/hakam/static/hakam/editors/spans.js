@@ -1,6 +1,8 @@
 // Labelled spans. Select words with the arrows, the mouse or a finger, then press a label's key.
 
-import { same } from "../dom.js";
+import { byTouch, make, onClick, same } from "../dom.js";
+import { cap, clears, written } from "../keys.js";
+import { cursorKeys } from "./cursor.js";
 import { MarkedText } from "./marked-text.js";
 import { Selection } from "./selection.js";
 
@@ -11,18 +13,23 @@ export const onText = true;
 /** @type {EditorModule["empty"]} */
 export const empty = () => [];
 
+/** Where parts of words may be marked, these move an edge of the selection. @type {[key: string, title: string, edge: number, step: number][]} */
+const NUDGES = [
+  ["Shift+-", gettext("Start earlier"), 0, -1],
+  ["Shift+=", gettext("Start later"), 0, 1],
+  ["-", gettext("End earlier"), 1, -1],
+  ["=", gettext("End later"), 1, 1],
+];
+/** @param {Layer} layer */
+const nudges = (layer) => (layer.options.includes("partial_words") ? NUDGES : []);
+
 /** @type {EditorModule["keys"]} */
-export function keys(layer) {
-  /** @type {[string, string][]} */
-  const rows = [
-    ["← → ↑ ↓", gettext("Move between words")],
-    ["⇧← ⇧→", gettext("Select more words, or fewer")],
-    ["Space", gettext("Select the next span")],
-    ["⌫", gettext("Remove the span here")],
-  ];
-  if (layer.options.includes("partial_words")) rows.push(["- =", gettext("Select a letter less, or a letter more")]);
-  return rows;
-}
+export const keys = (layer) => [
+  ...cursorKeys(),
+  ["Space", gettext("Select the next span")],
+  ["⌫", gettext("Remove the span here")],
+  ...nudges(layer).map(([key, title]) => /** @type {[string, string]} */ ([written(key), title])),
+];
 
 /** @param {Span[]} spans */
 const ordered = (spans) => spans.toSorted((a, b) => a.start - b.start || b.end - a.end || (a.label < b.label ? -1 : 1));
@@ -42,6 +49,11 @@ export function create(surroundings) {
   /** @type {Extent[]} */
   let disputed = [];
   const offered = () => untouched(suggestion, spans).map((span) => ({ ...span, suggested: true }));
+  const advice = byTouch()
+    ? gettext("Tap a word, or the first and the last of several. Then choose a label. If there is nothing to mark, just submit.")
+    : gettext("Select words with the mouse, or with Shift and the arrows. Then choose a label. If there is nothing to mark, just submit.");
+  const nudging = nudges(layer).map(([key, title, edge, step]) => onClick(make("button", {}, title, cap(key)), () => selection.nudge(edge, step)));
+  if (nudging.length) host.after(make("p", { class: "row tools" }, ...nudging));
 
   function draw() {
     text.draw([...spans, ...offered()], disputed, ({ start, end, label, suggested }) => {
@@ -79,12 +91,14 @@ export function create(surroundings) {
       draw();
     },
     press(key) {
-      if (key === "Backspace" || key === "Delete") apply(null);
+      const nudge = nudges(layer).find(([own]) => own === key);
+      if (clears(key)) apply(null);
+      else if (nudge) selection.nudge(nudge[2], nudge[3]);
       else if (key === " ") selection.selectNext(ordered([...spans, ...offered()]));
       else return selection.press(key);
       return true;
     },
-    here: () => ({ labels: labelsHere(spans), suggested: labelsHere(offered()), words: selection.spelled(), extent: selection.extent }),
+    here: () => ({ labels: labelsHere(spans), suggested: labelsHere(offered()), words: selection.spelled(), extent: selection.extent, advice }),
     unfinished: () => "",
     goTo: (word) => selection.select([item.tokens[word].start, item.tokens[word].end]),
     focus: ({ extent }) => selection.select(extent ?? [0, 0]),

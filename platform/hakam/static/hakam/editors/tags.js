@@ -1,12 +1,15 @@
 // A tag for each word. A tag's key tags the word under the cursor and moves on.
 
 import { coloured, make } from "../dom.js";
-import { arrowTarget } from "../keys.js";
+import { arrowTarget, clears } from "../keys.js";
+import { decidedWords, plainColumn } from "./words.js";
 
 export { accept, empty, onText, part, settle } from "./words.js";
 
+const advice = gettext("Choose a tag for the framed word. The frame then moves on.");
+
 /** @type {Columns} */
-export const columns = (layer) => [{ title: layer.name, kind: "keyed", read: (cell) => cell ?? "", write: (_cell, text) => text || undefined }];
+export const columns = (layer) => plainColumn(layer, { kind: "keyed", advice });
 
 /** @type {EditorModule["keys"]} */
 export const keys = () => [
@@ -20,7 +23,7 @@ export function create({ host, layer, item: { tokens }, suggestion = {}, change,
   /** @type {Record<string, string | null>} */
   let tags = {};
   let cursor = -1;
-  const chips = tokens.map(() => make("span", { class: "chip" }));
+  const chips = tokens.map(() => make("span", { class: "chip", dir: "auto" }));
   const words = tokens.map(({ form }, index) => {
     const word = make("span", { class: "word", role: "option" }, make("span", { class: "form" }, form), chips[index]);
     word.addEventListener("click", () => go(index));
@@ -69,13 +72,17 @@ export function create({ host, layer, item: { tokens }, suggestion = {}, change,
       const { id } = tokens[cursor];
       if (key === " " && !tags[id] && suggestion[id]) apply(suggestion[id]);
       else if (target !== null) go(target);
-      else if (key === "Backspace" || key === "Delete") {
+      else if (clears(key)) {
         if (key === "Backspace" && !tags[tokens[cursor].id]) go(cursor - 1);
         apply(null);
       } else return false;
       return true;
     },
-    here: () => ({ labels: [tags[tokens[cursor]?.id] ?? []].flat(), words: tokens[cursor]?.form ?? "", extent: tokens[cursor] && [tokens[cursor].start, tokens[cursor].end] }),
+    here() {
+      if (cursor < 0) return { labels: [], words: "" };
+      const { id, form, start, end } = tokens[cursor];
+      return { labels: [tags[id] ?? []].flat(), suggested: tags[id] ? [] : [suggestion[id] ?? []].flat(), words: form, extent: [start, end], advice };
+    },
     unfinished() {
       const index = firstUntagged();
       if (index < 0 || layer.options.includes("optional")) return "";
@@ -84,7 +91,7 @@ export function create({ host, layer, item: { tokens }, suggestion = {}, change,
     },
     focus: ({ positions }) => go(tokens.findIndex(({ id }) => `${id}` === positions[0])),
     mark(disputed) {
-      const decided = new Map(disputed.map(({ point, decided }) => [Number(point.positions[0]), decided]));
+      const decided = decidedWords(disputed);
       for (const [index, { id }] of tokens.entries()) {
         words[index].classList.toggle("open", decided.get(id) === false);
         words[index].classList.toggle("decided", decided.get(id) === true);

@@ -14,6 +14,15 @@ export const part = (value, { positions }) => Object.fromEntries(positions.map((
 /** @type {EditorModule["settle"]} */
 export const settle = (value, _point, option) => ({ ...value, ...option.value });
 
+/** A column of one text for each word. @param {Layer} layer @param {Partial<Column> & Pick<Column, "kind">} more @returns {Column[]} */
+export const plainColumn = (layer, more) => [{ title: layer.name, read: (cell) => cell ?? "", write: (_cell, text) => text || undefined, ...more }];
+
+/** @param {string} text */
+export const notListed = (text) => new RangeError(interpolate(gettext("“%(text)s” is not in the list."), { text }, true));
+
+/** Whether each disputed word has been decided, by its id. @param {{point: Point, decided: boolean}[]} disputed */
+export const decidedWords = (disputed) => new Map(disputed.map(({ point, decided }) => [Number(point.positions[0]), decided]));
+
 /** Names that begin with what was typed, then those with a part that does. @param {Layer} layer @param {string} typed */
 export function completions({ labels }, typed) {
   const [names, start] = [labels.map(({ name }) => name), typed.toLowerCase()];
