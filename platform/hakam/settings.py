@@ -90,6 +90,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "hakam.compression.Compress",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "hakam.middleware.Guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
