@@ -16,13 +16,14 @@ from django.views.decorators.http import require_POST, require_safe
 from hakam_projects.accounts import links
 from hakam_projects.accounts.models import User
 from hakam_projects.administration import overview, people
+from hakam_projects.administration.forms import AccountForm
 from hakam_projects.audit import log
 from hakam_projects.audit.models import Record
 from hakam_projects.jobs import queue, workers
 from hakam_projects.jobs.models import Job
 from hakam_projects.projects.access import page
-from hakam_projects.projects.models import Member, Role
-from hakam_projects.refusals import refusals_as_messages
+from hakam_projects.projects.models import ROLE_CHOICES, Member, Role
+from hakam_projects.refusals import refusals_as_messages, refusals_on
 
 PAGE = 100
 
@@ -78,10 +79,16 @@ def retry(request: HttpRequest, job: int) -> HttpResponse:
 
 @_for_administrators
 def accounts(request: HttpRequest) -> HttpResponse:
+    form = AccountForm(request.POST or None)
+    if form.is_valid():
+        with refusals_on(form):
+            person = people.add(**form.cleaned_data)
+            return _account_page(request, person, f"{links.site(request)}/{people.password_path(person)}")
     wanted = request.GET.get("q", "").strip()
     found = User.objects.filter(Q(username__icontains=wanted) | Q(email__icontains=wanted))
     listed = Paginator(found.annotate(projects=Count("memberships")).order_by("-is_active", "username"), PAGE)
-    return render(request, "administration/accounts.html", {"page": listed.get_page(request.GET.get("page"))})
+    context = {"page": listed.get_page(request.GET.get("page")), "form": form}
+    return render(request, "administration/accounts.html", context)
 
 
 @_for_administrators
@@ -101,8 +108,13 @@ def account(request: HttpRequest, account: int) -> HttpResponse:
                 raise BadRequest
         if not link:
             return redirect("administer-account", person.pk)
+    return _account_page(request, person, link)
+
+
+def _account_page(request: HttpRequest, person: User, link: str) -> HttpResponse:
     memberships = person.memberships.filter(project__deleted=False).select_related("project").order_by("project__slug")
-    return render(request, "administration/account.html", {"person": person, "link": link, "memberships": memberships})
+    context = {"person": person, "link": link, "memberships": memberships, "roles": ROLE_CHOICES}
+    return render(request, "administration/account.html", context)
 
 
 def _log(request: HttpRequest, *within: Q) -> HttpResponse:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from hakam_projects.exchange import transfers
 from hakam_projects.exchange.forms import ExportForm, import_form
+from hakam_projects.exchange.importing import Mode
 from hakam_projects.exchange.models import Export, Import
 from hakam_projects.projects.access import page
 from hakam_projects.projects.models import Member, Role
@@ -18,7 +19,8 @@ RECENT = 10
 
 @page(Role.LEAD)
 def imports(request: HttpRequest, member: Member) -> HttpResponse:
-    form, files = import_form(member.project, request.POST or None), request.FILES.getlist("files")
+    form = import_form(member.project, request.POST or None, {"mode": request.GET.get("mode", Mode.TEXT.value)})
+    files = request.FILES.getlist("files")
     if form.is_valid() and not files:
         form.add_error(None, _("Choose a file first."))
     if form.is_valid():

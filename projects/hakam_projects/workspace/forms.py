@@ -11,14 +11,17 @@ from hakam_projects.projects.models import Layer, Project, Task
 from hakam_projects.projects.presets import PRESETS
 from hakam_projects.workspace.scheme import GOLD_SETTINGS
 
+LANGUAGE = forms.TextInput({"list": "languages", "autocomplete": "off"})  # workspace/languages.html
+
 
 class NewProjectForm(forms.ModelForm):
-    template = forms.ChoiceField(choices=[(name, name) for name in PRESETS], initial="pos")
+    template = forms.ChoiceField(choices=[(name, name) for name in PRESETS])
     overlap = Task._meta.get_field("overlap").formfield(min_value=1)
 
     class Meta:
         model = Project
         fields = ["name", "language"]
+        widgets = {"name": forms.TextInput({"autofocus": True}), "language": LANGUAGE}
 
     def presets(self) -> list[dict[str, str]]:
         return [
@@ -30,7 +33,7 @@ class NewProjectForm(forms.ModelForm):
 class NewStudyForm(forms.Form):
     config = forms.FileField(label=_("Potato's config.yaml"))
     name = Project._meta.get_field("name").formfield(required=False, help_text=_("By default the config's."))
-    language = Project._meta.get_field("language").formfield()
+    language = Project._meta.get_field("language").formfield(widget=LANGUAGE)
     overlap = Task._meta.get_field("overlap").formfield(min_value=1, label=_("Annotators per tuple"), help_text="")
 
 
@@ -39,6 +42,7 @@ class ProjectForm(forms.ModelForm):
         model = Project
         fields = ["name", "language", "self_adjudication", "show_names", "trend_step", "archived"]
         labels = {"archived": _("Archived: nobody annotates or adjudicates, and everything is kept")}
+        widgets = {"language": LANGUAGE}
 
     def __init__(self, data: Any, instance: Project) -> None:
         super().__init__(data, instance=instance)

@@ -23,7 +23,7 @@ from hakam_projects.quality.models import Report
 from hakam_projects.ranking import designs, reports
 from hakam_projects.refusals import refusals_on
 from hakam_projects.releases import checking
-from hakam_projects.workspace import configs, demo
+from hakam_projects.workspace import configs, demo, steps
 from hakam_projects.workspace.forms import NewProjectForm, NewStudyForm
 
 
@@ -54,7 +54,8 @@ def home(request: HttpRequest) -> HttpResponse:
         cards.append(
             {"project": project, "member": member, "counts": report.progress} | _own_work(member, report, tasks)
         )
-    return render(request, "workspace/home.html", {"cards": cards})
+    has_demo = any(card["project"].slug.startswith("demo-") for card in cards)
+    return render(request, "workspace/home.html", {"cards": cards, "has_demo": has_demo})
 
 
 def new_project(request: HttpRequest) -> HttpResponse:
@@ -104,11 +105,16 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         return HttpResponse(status=204)
     people = report.progress["people"]
     everyone = project.members.order_by("name")
+    annotators = sum(each.annotator for each in everyone)
+    overlap = max((task.overlap for task in project.tasks.all()), default=0)
+    work = [(each, people.get(str(each.pk), {})) for each in everyone if each.annotator or str(each.pk) in people]
+    layers = [wording.describe(layer, measured.layers.get(layer.name)) for layer in project.layers.all()]
     last = Job.objects.filter(kind__in=progress.MEASURING, subject=project.pk).order_by("-id").first()
     context |= {
         "stamp": stamp,
         "measured": measured,
         "counts": report.progress,
+        "gold_share": 100 * report.progress["gold"] // max(report.progress["items"], 1),  # 100 only when it is all
         "refreshing": refreshing,
         "alerts": [alerts.described(each, project) for each in alerts.open_alerts(project)[:20] if member.may_lead],
         "finish": max(
@@ -118,12 +124,14 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         "checked": member.may_lead and report.progress["free"] and checking.summary(project),
         "piloted": project.tasks.exclude(pilot=0),
         "failure": last.problem if last else "",
-        "layers": [wording.describe(layer, measured.layers.get(layer.name)) for layer in project.layers.all()],
-        "people": [
-            (each, people.get(str(each.pk), {})) for each in everyone if each.annotator or str(each.pk) in people
-        ],
-        "annotators": sum(each.annotator for each in everyone),
-        "overlap": max((task.overlap for task in project.tasks.all()), default=0),
+        "layers": layers,
+        "compared": any("rows" in layer for layer in layers),
+        "people": work,
+        "most": max((done.get("submitted", 0) for _person, done in work), default=0),
+        "annotators": annotators,
+        "overlap": overlap,
+        "stages": steps.stages(project),
+        "next": steps.next_step(project, report.progress, annotators, overlap),
     }
     if project.ranks:
         context |= {"study": reports.counts(project), "design": designs.of(project), "layers": []}

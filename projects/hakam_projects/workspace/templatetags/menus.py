@@ -31,7 +31,7 @@ def _of_project(member: Member, own_page: bool) -> Groups:
     own_work = "feedback person" if own_page else "feedback"
     prepare = [
         Entry(_("Import"), "imports", "import", leads),
-        Entry(_("Text"), "sentences", "sentence corpus-check", leads),
+        Entry(_("Text"), "sentences", "sentence corpus-check", leads and not ranks),
         Entry(_("Guidelines"), "guidelines", writing),
         Entry(_("People"), "people", "invite-class project-log", leads),
     ]
@@ -44,7 +44,7 @@ def _of_project(member: Member, own_page: bool) -> Groups:
         Entry(_("Agreement"), "agreement", "layer-agreement agreement-items", judges and not ranks),
         Entry(_("Disputes"), "disputes", "concordance history", judges and active and not ranks),
         Entry(_("Ranking"), "ranking", "layer-ranking ranking-design", judges and ranks),
-        Entry(_("Search"), "search", "consistency layer-consistency"),
+        Entry(_("Search"), "search", "consistency layer-consistency", member.annotator or not ranks),
     ]
     publish = [
         Entry(_("Export"), "exports", "export", leads),
