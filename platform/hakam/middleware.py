@@ -87,7 +87,8 @@ def _outage(request: HttpRequest, error: BaseException | None) -> HttpResponse |
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Reading the session can meet an outage before any view does."""
-    with speaking(translation.get_language() if request.resolver_match else language.of_visitor(request)):
+    spoken = translation.get_language() if request.resolver_match else None
+    with speaking(spoken or language.of_visitor(request)):
         return _outage(request, sys.exception()) or defaults.server_error(request)
 
 

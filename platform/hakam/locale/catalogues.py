@@ -69,10 +69,10 @@ def compiled(language: str) -> tuple[GNUTranslations, GNUTranslations]:
         known = shipped.get(message.id, message.context)
         if known and any(file.endswith(".js") for file, _line in known.locations):
             scripts[message.id] = message
-    return _translations(everything), _translations(scripts)
+    return as_translations(everything), as_translations(scripts)
 
 
-def _translations(catalogue: Catalog) -> GNUTranslations:
+def as_translations(catalogue: Catalog) -> GNUTranslations:
     write_mo(file := BytesIO(), catalogue)
     file.seek(0)
     return GNUTranslations(file)

@@ -30,6 +30,7 @@ LIBRARIES = (
     "django.core.validators",
     "django.db.models.base",
     "django.db.models.constraints",
+    "django.db.models.fields",
     "django.forms.fields",
     "django.forms.models",
     "django.template.defaultfilters",
@@ -45,6 +46,7 @@ _NEVER_MET = re.compile(
     r"illion|googol|^\{\}\w\w$|IPv|UUID|duration|image|(?i:permission)s|groups?\b|Designates|staff|superuser"
     r"|[Pp]assword-based|Raw passwords|hash|basic header|inline|duplicate|digits? (in total|before)|decimal place"
     r"|domain name|extension|^(one|two|three|four|five|six|seven|eight|nine)$|from now|[Dd]atetime|Time has|timezone"
+    r"|Reset password|Set password|able to authenticate|^(En|Dis)abled$|content type|codename|^[a-z]{3}$|biginteger"
 )
 _NEVER_MET_CONTEXT = re.compile(r"ordinal|future|abbrev")
 # Each function with the names of its leading arguments.

@@ -29,9 +29,9 @@ def _accepted(request: HttpRequest) -> str:
 
 def of_visitor(request: HttpRequest) -> str:
     """Without asking the database. A program gets English unless it asks, whatever its owner reads."""
-    return (
-        _accepted(request) if COOKIE in request.COOKIES and _is_program(request) else get_language_from_request(request)
-    )
+    if COOKIE in request.COOKIES and _is_program(request):
+        return _accepted(request)
+    return get_language_from_request(request)
 
 
 def _is_program(request: HttpRequest) -> bool:
@@ -45,7 +45,8 @@ def middleware(respond: Callable[[HttpRequest], HttpResponseBase]) -> Callable[[
         if request.path in settings.HAKAM_ALWAYS_ENGLISH:
             return respond(request)
         person = not _is_program(request)
-        language = (person and getattr(request.user, "language", "")) or of_visitor(request)
+        chosen: str = getattr(request.user, "language", "") if person else ""
+        language = chosen or of_visitor(request)
         with speaking(language):
             response = respond(request)
         response.headers.setdefault("Content-Language", language)

@@ -20,7 +20,7 @@ def link_job(user_id: int, progress: Progress) -> None:
     user = User.objects.filter(pk=user_id, is_active=True).exclude(email="").first()
     if user is None or not possible():
         return
-    with speaking(user.mail_language or get_language()):  # else that of whoever invited them
+    with speaking(user.mail_language or get_language() or "en"):  # a newcomer gets the inviter's
         _send_link(user)
 
 
