@@ -1,14 +1,17 @@
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from hakam.cli import main
-from tests.support.installation import Installation
+from tests.support.installation import TEMPLATES, Installation, stack_under_test
 
 ROOT = Path(__file__).parents[1]
+FIRST = {"server": 0, "browser": 1, "projects": 2}  # the slowest files go first, so that the workers end together
+WITHOUT_DATABASE = ("corpus", "scoring")
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
@@ -18,10 +21,41 @@ settings.load_profile("quick")
 
 def pytest_addoption(parser):
     parser.addoption("--installed", action="store_true", help="Run only the tests that install Hakam elsewhere.")
+    parser.addoption("--all", action="store_true", help="Run the long tests too.")
 
 
+def _whole_suite(config):
+    return not config.getoption("file_or_dir")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """One for each core, unless paths are named: a few tests take less time than starting the workers."""
+    return None if _whole_suite(config) else 0
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        templates = TemporaryDirectory(prefix="hakam-templates-")
+        config.add_cleanup(templates.cleanup)
+        os.environ[TEMPLATES] = templates.name
+
+
+def _wanted(item, config):
+    if bool(item.get_closest_marker("installed")) != config.getoption("installed"):
+        return False
+    if not _whole_suite(config) or config.getoption("all"):
+        return True
+    if stack_under_test():
+        return item.path.parent.name not in WITHOUT_DATABASE or "django_db_setup" in item.fixturenames
+    return not item.get_closest_marker("long")
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
-    items[:] = [item for item in items if bool(item.get_closest_marker("installed")) == config.getoption("installed")]
+    yield
+    wanted = {item: _wanted(item, config) for item in items}
+    config.hook.pytest_deselected(items=[item for item in items if not wanted[item]])
+    items[:] = sorted(filter(wanted.get, items), key=lambda item: FIRST.get(item.path.parent.name, len(FIRST)))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -65,4 +99,4 @@ def hakam():
 
 @pytest.fixture
 def installation(tmp_path):
-    return Installation(tmp_path)
+    return Installation(tmp_path).prepared()

@@ -40,7 +40,7 @@ def new_page(chromium):
 
 @pytest.fixture(scope="package")
 def site(tmp_path_factory, chromium):
-    site = Installation(tmp_path_factory.mktemp("site"))
+    site = Installation(tmp_path_factory.mktemp("site")).prepared()
     with site.serving():
         page = browser.sign_up(chromium.new_page(), site.setup_link(), "ali")
         site.signed_in, site.client = page.context.storage_state(), site.api("ali")

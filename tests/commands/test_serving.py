@@ -10,7 +10,7 @@ from threading import Barrier
 
 import requests
 
-from tests.support.installation import stack_under_test
+from tests.support.installation import Installation, stack_under_test
 from tests.support.main_job import main_job
 from tests.support.services import until
 
@@ -21,7 +21,8 @@ def test_the_main_job_through_commands_and_the_api(installation):
     main_job(installation)
 
 
-def test_the_first_start_is_private_and_offers_one_link(installation):
+def test_the_first_start_is_private_and_offers_one_link(tmp_path):
+    installation = Installation(tmp_path)
     with installation.serving():
         session = requests.Session()
         session.trust_env = False

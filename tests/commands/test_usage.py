@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.conftest import ROOT
+from tests.support.installation import Installation
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,8 @@ def test_bad_usage_gets_one_message_and_changes_nothing(db, hakam, tmp_path, mon
     assert list(Task.objects.values_list("overlap", flat=True)) == [2] and not list(tmp_path.iterdir())
 
 
-def test_convert_starts_no_django(installation, write):
+def test_convert_starts_no_django(tmp_path, write):
+    installation = Installation(tmp_path, {})
     installation.command[1:1] = ["-X", "importtime"]
     imported = installation.run("convert", write("a.txt", "Salom."), "b.conllu").stderr
     assert "hakam_corpus" in imported and "django" not in imported and not (installation.folder / "home").exists()
@@ -47,7 +49,8 @@ def test_a_database_that_cannot_be_reached_gets_one_message(installation):
     assert "The database cannot be used" in installation.run("project", "list", status=2).stderr
 
 
-def test_manage_py(installation):
+def test_manage_py(tmp_path):
+    installation = Installation(tmp_path)
     environment = installation.environment | {"DJANGO_SUPERUSER_PASSWORD": "correct horse"}
     for arguments in ("migrate", "createsuperuser --no-input --username admin --email admin@example.org"):
         subprocess.run(

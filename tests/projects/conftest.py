@@ -135,6 +135,12 @@ class Study:
         return added
 
 
+@pytest.fixture(autouse=True)
+def migrated(monkeypatch):
+    """Finding that out again would be most of each command's time."""
+    monkeypatch.setattr("hakam.cli.database._migrate", lambda: None)
+
+
 @pytest.fixture
 def study(db, hakam, write):
     numbers = count(1)

@@ -1,5 +1,7 @@
 """Every URL has a rule here, and is tried by each kind of person."""
 
+from copy import deepcopy
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -181,9 +183,12 @@ def furnished(study):
 
 
 def outcome(client, method, url):
+    """The request leaves nothing behind, in the database or in the client."""
+    cookies = deepcopy(client.cookies)
     with transaction.atomic():
         response = getattr(client, method)(url)
         transaction.set_rollback(True)
+    client.cookies = cookies
     if response.status_code == 401 or response.get("Location", "").startswith(reverse("sign-in") + "?"):
         return SIGN_IN
     assert response.status_code < 500
@@ -200,16 +205,16 @@ def test_every_url_as_every_kind_of_person(study):
         "setup": "/" + links.setup_path(),
         "choose-password": "/" + links.password_path(made.person("new").user),
     }
+    clients = [Client() for _person in PEOPLE]
+    for client, user in zip(clients, users, strict=False):
+        client.force_login(user)
     for pattern in patterns():
         url = secret_paths.get(pattern.name) or reverse(
             pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters}
         )
         rules = {method: rule for methods, rule in RULES[pattern.name].items() for method in methods.split()}
-        for index, user in enumerate([*users, None]):
+        for index, client in enumerate(clients):
             for method in ("get", "post", "put", "patch", "delete"):
-                client = Client()
-                if user:
-                    client.force_login(user)
                 found = outcome(client, method, url)
                 if method in rules:
                     assert found == rules[method][index], (pattern.name, method, PEOPLE[index])

@@ -59,12 +59,6 @@ annotation_schemes:
 """
 
 
-@pytest.fixture(autouse=True)
-def migrated(monkeypatch):
-    """Finding that out again would be most of each command's time."""
-    monkeypatch.setattr("hakam.cli.database._migrate", lambda: None)
-
-
 def zipped(files):
     with zipfile.ZipFile(out := BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
@@ -182,7 +176,7 @@ def test_images(study, kind):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    made = Installation(tmp_path_factory.mktemp("limits"), {})
+    made = Installation(tmp_path_factory.mktemp("limits"), {}).prepared()
     made.run("project", "create", "p", "--template", "sentiment")
     return made
 

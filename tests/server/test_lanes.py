@@ -1,3 +1,5 @@
+import os
+
 from tests.support.services import Process, until
 
 _SETTINGS = """
@@ -17,7 +19,7 @@ def test_a_short_job_passes_a_line_of_long_ones(installation):
     folder, ask = installation.folder, "from hakam_projects.jobs.queue import enqueue\n"
     (folder / "slow.py").write_text(_SETTINGS)
     installation.environment |= {"DJANGO_SETTINGS_MODULE": "slow"}
-    installation.environment["PYTHONPATH"] = str(folder)
+    installation.environment["PYTHONPATH"] += os.pathsep + str(folder)
     installation.python(ask + "for each in range(4): enqueue('import', each)\nenqueue('progress', 0, 1)")
     with Process([*installation.command, "worker"], folder / "log", env=installation.environment, cwd=folder):
         until(lambda: (folder / "short").exists() and list(folder.glob("long*")), 30)

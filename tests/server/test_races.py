@@ -20,7 +20,7 @@ COUNT = 8
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    made = Installation(tmp_path_factory.mktemp("races"))
+    made = Installation(tmp_path_factory.mktemp("races")).prepared()
     (made.folder / "a.txt").write_text("".join(f"Amir keldimi {number}\n" for number in range(COUNT)))
     (made.folder / "twice.txt").write_text("".join(f"gap {number}\n" for number in range(60)) * 2)
     before = [["user", "add", "lead", "--admin"], *(["user", "add", f"p{number}"] for number in range(COUNT))]

@@ -1,26 +1,47 @@
 """Hakam as its users run it: real commands, a real server and its worker, with a data folder of their own."""
 
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
 import psycopg
+import redis
 import requests
+from filelock import FileLock
 
 from tests.support.services import INSTALLATION_VARIABLES, free_port, listening, until
 
-_redis_databases = count(1)
+TEMPLATES = "HAKAM_TEST_TEMPLATES"  # names a folder that the workers of one run share
 
 
 def stack_under_test():
     return {name: url for name in ("DATABASE_URL", "REDIS_URL") if (url := os.environ.get(f"HAKAM_TEST_{name}"))}
 
 
+def _administer(stack, *statements):
+    with psycopg.connect(stack["DATABASE_URL"], autocommit=True) as connection:
+        for statement in statements:
+            connection.execute(statement)
+
+
+def _template(stack):
+    """An installation that has its tables, made once in a run: its SQLite file, or its database's name."""
+    note = Path(os.environ[TEMPLATES], "postgresql" if stack else "sqlite")
+    with FileLock(note.with_suffix(".lock")):
+        if not note.exists():
+            made = Installation(note.with_suffix(".folder"), stack)
+            made.python("from django.db import connection\nconnection.close()")
+            note.write_text(made.database)
+    return note.read_text()
+
+
 class Installation:
+    """It starts as a user's does, with no data folder and no tables."""
+
     def __init__(self, folder, stack=None, command=(sys.executable, "-m", "hakam")):
         self.folder, self.command, self.port = Path(folder), list(command), free_port()
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -28,13 +49,28 @@ class Installation:
         self.environment = {name: value for name, value in os.environ.items() if name not in INSTALLATION_VARIABLES}
         self.environment["PYTHONWARNINGS"] = "ignore:You're running the worker with superuser"
         self.environment["HAKAM_HOME"] = str(self.folder / "home")
-        stack = stack_under_test() if stack is None else stack
+        self.stack = stack = stack_under_test() if stack is None else stack
+        self.database = f"hakam_{uuid4().hex}" if stack else str(self.folder / "home/hakam.sqlite3")
         if stack:
-            name = f"hakam_{uuid4().hex}"
-            with psycopg.connect(stack["DATABASE_URL"], autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
-            self.environment["DATABASE_URL"] = f"{stack['DATABASE_URL'].rpartition('/')[0]}/{name}"
-            self.environment["REDIS_URL"] = f"{stack['REDIS_URL'].rpartition('/')[0]}/{next(_redis_databases)}"
+            _administer(stack, f"CREATE DATABASE {self.database}")
+            with redis.Redis.from_url(stack["REDIS_URL"]) as broker:  # it counts for all of pytest's workers
+                number = broker.incr("installations")
+            self.environment["DATABASE_URL"] = f"{stack['DATABASE_URL'].rpartition('/')[0]}/{self.database}"
+            self.environment["REDIS_URL"] = f"{stack['REDIS_URL'].rpartition('/')[0]}/{number}"
+
+    def prepared(self):
+        """Saves a test some seconds: the tables are copied instead of migrated, and passwords are hashed cheaply."""
+        template = _template(self.stack)
+        if self.stack:
+            name = self.database
+            _administer(self.stack, f"DROP DATABASE {name}", f"CREATE DATABASE {name} TEMPLATE {template}")
+        else:
+            (self.folder / "home").mkdir(mode=0o700)
+            shutil.copy(template, self.database)
+        paths = [self.environment.get("PYTHONPATH"), str(Path(__file__).parent / "settings")]
+        self.environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        self.environment["DJANGO_SETTINGS_MODULE"] = "cheap_passwords"
+        return self
 
     def run(self, *arguments, status=0):
         command = [*self.command, *map(str, arguments)]

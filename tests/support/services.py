@@ -120,7 +120,7 @@ def postgresql_process(durable=False):
 @contextmanager
 def redis_process():
     port = free_port()
-    command = [_binary("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", "", "--databases", "200"]
+    command = [_binary("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", "", "--databases", "999"]
     with Process(command, os.devnull, lambda: listening(port), cwd=tempfile.gettempdir()) as server:
         server.url = f"redis://127.0.0.1:{port}/0"
         yield server
