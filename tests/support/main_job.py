@@ -67,4 +67,5 @@ def main_job(hakam):
         pages = visitor.get(hakam.setup_link()).text + visitor.get(f"{hakam.url}/api/v1/docs/").text
         files = [*re.findall(r'"(/static/[^"]+)"', pages), "/static/hakam/editors/spans.js"]
         assert len(files) > 6 and all(visitor.get(hakam.url + path).ok for path in files)
+        assert 'dir="rtl"' in visitor.get(f"{hakam.url}/sign-in/", headers={"Accept-Language": "ar"}).text
     assert hakam.run("demo").stdout.startswith("demo-")

@@ -36,6 +36,7 @@ LIBRARIES = (
     "django.template.defaultfilters",
     "django.utils.dates",
     "django.utils.text",
+    "django.utils.timesince",
     "django.views.csrf",
     "rest_framework.authentication",
     "rest_framework.exceptions",
@@ -46,9 +47,11 @@ _NEVER_MET = re.compile(
     r"illion|googol|^\{\}\w\w$|IPv|UUID|duration|image|(?i:permission)s|groups?\b|Designates|staff|superuser"
     r"|[Pp]assword-based|Raw passwords|hash|basic header|inline|duplicate|digits? (in total|before)|decimal place"
     r"|domain name|extension|^(one|two|three|four|five|six|seven|eight|nine)$|from now|[Dd]atetime|Time has|timezone"
-    r"|Reset password|Set password|able to authenticate|^(En|Dis)abled$|content type|codename|^[a-z]{3}$|biginteger"
+    r"|Reset password|Set password|able to authenticate|^(En|Dis)abled$|content type|codename|^[a-z]{3}$|biginteger|^URL$"
 )
 _NEVER_MET_CONTEXT = re.compile(r"ordinal|future|abbrev")
+# Django capitalises Uzbek months and drops a space after its comma, and has no dual in Arabic ages.
+_MISTRANSLATED = {"uz": re.compile(r"^alt\. month|^, $"), "ar": re.compile(r"^naturaltime-past| ago$")}
 # Each function with the names of its leading arguments.
 _MARKS = {
     **dict.fromkeys(["_", "gettext", "gettext_lazy", "gettext_noop"], ("text",)),
@@ -100,14 +103,19 @@ def marked() -> dict[Source, list[str]]:
 
 
 def borrowed(language: str) -> dict[Source, list[str]]:
-    """The libraries' messages that their own catalogues leave in English."""
+    """The libraries' messages that their own catalogues leave in English, or get wrong."""
     theirs, found = trans_real.DjangoTranslation(language), {}
     for module in LIBRARIES:
         for source in _in_file(Path(find_spec(module).origin)):  # type: ignore[union-attr, arg-type]
             key = f"{source.context}\x04{source.text}" if source.context else source.text
             said = theirs.ngettext(key, key, 5) if source.plural else theirs.gettext(key)
             english = said in (key, source.text, source.plural) and re.search(r"(?<![%(\w])[A-Za-z]{2}", source.text)
-            if english and not _NEVER_MET.search(source.text) and not _NEVER_MET_CONTEXT.search(source.context):
+            wrong = language in _MISTRANSLATED and _MISTRANSLATED[language].search(key)
+            if (
+                (english or wrong)
+                and not _NEVER_MET.search(source.text)
+                and not _NEVER_MET_CONTEXT.search(source.context)
+            ):
                 found[source] = [module]
     return found
 

@@ -36,7 +36,12 @@ ROLE_CHOICES = [("annotator", _("Annotator")), ("adjudicator", _("Adjudicator"))
 
 
 class Project(models.Model):
-    slug = models.SlugField(_("short name"), max_length=60, unique=True)
+    slug = models.SlugField(
+        _("short name"),
+        max_length=60,
+        unique=True,
+        error_messages={"unique": _("A project with this short name already exists.")},
+    )
     name = models.CharField(_("name"), max_length=120)
     language = models.CharField(
         _("language of the texts"),
@@ -186,7 +191,13 @@ class Task(models.Model):
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_task_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "name"],
+                name="one_task_name",
+                violation_error_message=_("A task with this name already exists."),
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -217,7 +228,13 @@ class Layer(models.Model):
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_layer_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "name"],
+                name="one_layer_name",
+                violation_error_message=_("A layer with this name already exists."),
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
