@@ -47,7 +47,8 @@ _NEVER_MET = re.compile(
     r"illion|googol|^\{\}\w\w$|IPv|UUID|duration|image|(?i:permission)s|groups?\b|Designates|staff|superuser"
     r"|[Pp]assword-based|Raw passwords|hash|basic header|inline|duplicate|digits? (in total|before)|decimal place"
     r"|domain name|extension|^(one|two|three|four|five|six|seven|eight|nine)$|from now|[Dd]atetime|Time has|timezone"
-    r"|Reset password|Set password|able to authenticate|^(En|Dis)abled$|content type|codename|^[a-z]{3}$|biginteger|^URL$"
+    r"|Reset password|Set password|able to authenticate|^(En|Dis)abled$|content type|codename|^[a-z]{3}$"
+    r"|biginteger|^URL$"
 )
 _NEVER_MET_CONTEXT = re.compile(r"ordinal|future|abbrev")
 # Django capitalises Uzbek months and drops a space after its comma, and has no dual in Arabic ages.
