@@ -19,8 +19,8 @@ def stages(project: Project) -> list[str]:
     return [_("Import text"), _("Invite people"), _("Collect answers"), *ending]
 
 
-def next_step(project: Project, counts: dict[str, Any], annotators: int, overlap: int) -> Step:
-    """`counts` are the stored progress."""
+def next_step(project: Project, counts: dict[str, Any], annotators: int, overlap: int, *, invited: bool) -> Step:
+    """`counts` are the stored progress. `invited` says that a link for annotators is open."""
     if not counts["items"]:
         return Step("import", 1)
     if project.ranks and not counts["awaited"]:
@@ -31,7 +31,7 @@ def next_step(project: Project, counts: dict[str, Any], annotators: int, overlap
     if counts["disputed"] or counts["review"]:
         return Step("adjudicate", stage)
     if annotators < overlap and counts["free"]:
-        return Step("invite", 2)
+        return Step("join" if invited else "invite", 2)
     if counts["skipped"] and counts["awaited"] <= counts["skipped"] * overlap:  # perhaps nothing else is left
         return Step("skipped", stage)
     if not (counts["annotations"] or project.guideline_version):

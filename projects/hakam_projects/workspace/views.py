@@ -16,8 +16,8 @@ from hakam_projects.annotation import leases
 from hakam_projects.annotation.models import Standing
 from hakam_projects.jobs.models import Job
 from hakam_projects.jobs.queue import busy
-from hakam_projects.projects import access, presets
-from hakam_projects.projects.models import Member, Task
+from hakam_projects.projects import access, members, presets
+from hakam_projects.projects.models import Member, Role, Task
 from hakam_projects.quality import agreement, alerts, progress, wording
 from hakam_projects.quality.models import Report
 from hakam_projects.ranking import designs, reports
@@ -109,6 +109,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     overlap = max((task.overlap for task in project.tasks.all()), default=0)
     work = [(each, people.get(str(each.pk), {})) for each in everyone if each.annotator or str(each.pk) in people]
     layers = [wording.describe(layer, measured.layers.get(layer.name)) for layer in project.layers.all()]
+    invited = members.open_invitations().filter(project=project, role=Role.ANNOTATOR).exists()
     last = Job.objects.filter(kind__in=progress.MEASURING, subject=project.pk).order_by("-id").first()
     context |= {
         "stamp": stamp,
@@ -131,7 +132,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         "annotators": annotators,
         "overlap": overlap,
         "stages": steps.stages(project),
-        "next": steps.next_step(project, report.progress, annotators, overlap),
+        "next": steps.next_step(project, report.progress, annotators, overlap, invited=invited),
     }
     if project.ranks:
         context |= {"study": reports.counts(project), "design": designs.of(project), "layers": []}

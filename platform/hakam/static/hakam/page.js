@@ -32,10 +32,10 @@ document.addEventListener("click", async ({ target }) => {
   announce(target.dataset.copied);
 });
 
-// A part of the page that refreshes itself waits while the keyboard is in it.
+// A part of the page that refreshes itself waits while the keyboard is in it. htmx keeps the focus only on what has an id.
 document.addEventListener("htmx:beforeRequest", (event) => {
   const part = /** @type {HTMLElement} */ (event.target);
-  if (part.getAttribute("hx-trigger")?.startsWith("every") && part.querySelector(":focus-visible")) event.preventDefault();
+  if (part.matches("[hx-trigger^=every]:has(:focus-visible:not(button[id]))")) event.preventDefault();
 });
 
 // A long text is not lost to a stray click on a link.
@@ -46,9 +46,9 @@ for (const form of document.querySelectorAll("form[data-unsaved]")) {
 }
 
 /** Leads the keyboard and screen readers to what a form or a job came to, unless the reader is busy elsewhere. */
-function showResult() {
-  const wrong = document.querySelector("[aria-invalid=true]:not([type=hidden])");
-  const result = wrong ?? document.querySelector("main [role=alert], [data-result]");
+function showResult(/** @type {ParentNode} */ part) {
+  const wrong = part.querySelector("[aria-invalid=true]:not([type=hidden])");
+  const result = wrong ?? part.querySelector("[role=alert], [data-result]");
   if (!(result instanceof HTMLElement) || document.activeElement !== document.body) return;
   result.closest("details")?.setAttribute("open", "");
   if (!wrong) Object.assign(result, { tabIndex: -1 }).dataset.result = "";
@@ -66,12 +66,16 @@ function reachOverflow() {
 const summary = () => document.querySelector("[data-news]")?.getAttribute("data-news");
 let told = summary();
 
-document.addEventListener("htmx:afterSettle", () => {
+document.addEventListener("htmx:afterSettle", (event) => {
+  const { target: old, requestConfig } = /** @type {CustomEvent} */ (event).detail;
+  const part = /** @type {HTMLElement} */ (event.target);
+  const polling = part.matches("[hx-get], :has([hx-get])");
   reachOverflow();
-  if (!document.querySelector("[hx-trigger^=every], [hx-post]")) {
+  if (summary() !== told) announce((told = summary()) ?? "");
+  else if (requestConfig.verb === "get" && !polling && old.textContent.trim()) {
     announce(news.dataset.finished ?? "");
-    showResult();
-  } else if (summary() !== told) announce((told = summary()) ?? "");
+    showResult(part);
+  }
 });
 
 const unreachable = /** @type {HTMLTemplateElement} */ (document.getElementById("unreachable")).content.children[0];
@@ -91,4 +95,4 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
 
 addEventListener("resize", reachOverflow);
 reachOverflow();
-showResult();
+showResult(document);
