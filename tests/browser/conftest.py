@@ -10,6 +10,15 @@ from tests.support.installation import Installation
 
 expect.set_options(timeout=30_000)
 
+UNUSED = [
+    # Each new context would load these, which takes twice as long as all the rest of opening a page.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess"),
+    # Playwright turns these off too, and this list replaces its own. They delay pages, or go online.
+    *("PaintHolding", "AvoidUnnecessaryBeforeUnloadCheckSync", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"),
+    *("AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
+    "PreconnectToSearch",
+]
+
 
 @pytest.fixture(scope="package")
 def chromium():
@@ -18,8 +27,8 @@ def chromium():
     if path is None:
         pytest.skip("browser tests need Chromium on the PATH, or its path in HAKAM_TEST_CHROMIUM")
     with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=path, args=quiet)
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"]
+        yield playwright.chromium.launch(executable_path=path, args=[*quiet, f"--disable-features={','.join(UNUSED)}"])
 
 
 @pytest.fixture
