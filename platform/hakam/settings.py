@@ -1,4 +1,4 @@
-"""Django's settings. The environment changes them; `docs/running.md` lists the variables."""
+"""Django's settings. The environment changes them; `docs/settings.md` lists the variables."""
 
 from importlib.util import find_spec
 from pathlib import Path

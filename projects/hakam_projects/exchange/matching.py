@@ -1,4 +1,4 @@
-"""Finds a file's texts among those that the project already has. `docs/leading.md` states the rules."""
+"""Finds a file's texts among those that the project already has. `docs/projects.md` states the rules."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
