@@ -124,6 +124,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "hakam_projects.projects.access.context",
                 "hakam_projects.accounts.links.context",
+                "hakam_projects.accounts.language.context",
             ],
         },
     }

@@ -13,6 +13,7 @@ def test_choosing_arabic_at_the_door_and_annotating_in_it(site, desk, new_page, 
     door.get_by_role("button", name="العربية").click()
     expect(door.locator("html")).to_have_attribute("dir", "rtl")
     expect(door.get_by_role("heading", level=1)).to_have_text(said("Sign in"))
+    expect(door.get_by_role("button", name="English")).to_be_visible()
     look(door, "sign-in-arabic")
 
     made = desk("pos", ["Amir Temur keldi"], locale="ar-EG")

@@ -58,6 +58,11 @@ def middleware(respond: Callable[[HttpRequest], HttpResponseBase]) -> Callable[[
     return spoken
 
 
+def context(request: HttpRequest) -> dict[str, object]:
+    """Each language under its own name. Django's list would translate "English" for those who cannot read it."""
+    return {"offered_languages": settings.LANGUAGES}
+
+
 def adopt(request: HttpRequest, user: User, **_signal: Any) -> None:
     """On signing in, a choice made at the door goes to an account that has none."""
     chosen, accepted = request.COOKIES.get(COOKIE), _accepted(request)
