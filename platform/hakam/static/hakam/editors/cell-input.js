@@ -77,6 +77,7 @@ export function typeInto(cell, column, name, text, finish) {
     }
   }
 
+  box.addEventListener("click", (event) => event.stopPropagation());
   input.addEventListener("input", offer);
   input.addEventListener("blur", () => document.hasFocus() && end(completed(), ""));
   input.addEventListener("keydown", (event) => {

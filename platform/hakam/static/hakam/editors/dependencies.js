@@ -21,7 +21,7 @@ export function columns(layer, { tokens }) {
     {
       title: gettext("head"),
       kind: "head",
-      advice: byTouch() ? gettext("Tap a cell, then the word that it depends on. For the root, tap “root”.") : gettext("Type the number of the word that this one depends on, or 0 for the root. Then press Tab."),
+      advice: byTouch() ? gettext("Tap a cell, then the word that it depends on. For the root, tap “root”.") : gettext("Type the number of the word that this one depends on, or 0 for the root, and press Tab. Or click that word."),
       read: (cell) => (cell && cell.head !== null ? `${ids.indexOf(cell.head)}` : ""),
       write(cell, text) {
         if (text && !(/^\d+$/.test(text) && Number(text) in ids)) throw new RangeError(interpolate(gettext("Give a number from 0 to %(most)s."), { most: tokens.length }, true));

@@ -5,7 +5,7 @@ import { clears } from "../keys.js";
 import { say } from "../speech.js";
 import { typeInto } from "./cell-input.js";
 import { onCycles, Tree } from "./tree.js";
-import { draggable, fillCell, wordTable } from "./word-table.js";
+import { draggable, fillCell, numbered, wordTable } from "./word-table.js";
 import { decidedWords } from "./words.js";
 
 /** @returns {[string, string][]} */
@@ -34,7 +34,7 @@ export function create(layers, modules) {
   // A phone has room for one layer's columns, and these choose it.
   const switches = layers.map(({ layer }, owner) => onClick(make("button", {}, layer.name), () => go(0, columns.findIndex((each) => each.owner === owner))));
   const root = onClick(make("button", { class: "root", tabindex: "-1" }, gettext("root")), () => attach(row, -1));
-  host.before(make("p", { class: "text sentence", dir: "auto", lang: host.lang, tabindex: "0" }, item.text), layers.length > 1 ? make("p", { class: "row tools switches" }, ...switches) : "");
+  host.before(make("p", { class: "text sentence", dir: "auto", lang: host.lang, tabindex: "0" }, ...(tree ? numbered(item) : [item.text])), layers.length > 1 ? make("p", { class: "row tools switches" }, ...switches) : "");
   host.append(make("div", { class: "grid" }, tree ? make("div", { class: "margin" }, root, tree.element) : "", table));
   cells[0][0].ariaSelected = "true";
   showLayer();
@@ -128,7 +128,6 @@ export function create(layers, modules) {
     word.addEventListener("click", () => (column === headColumn && at !== row ? attach(row, at) : go(at, column)));
     for (const [index, cell] of cells[at].entries()) {
       cell.addEventListener("click", (event) => {
-        if (/** @type {Element} */ (event.target).closest(".typing")) return;
         const again = at === row && index === column;
         if (!again) go(at, index);
         // A finger has no other use for a cell that takes text, and gives a head by tapping it.

@@ -22,8 +22,8 @@ export function create(surroundings) {
   host.after(make("div", { class: "row scale" }, low, slider, high, box));
   /** @param {number} number */
   const set = (number) => change(Number.isNaN(number) ? null : Number(Math.max(min, Math.min(max, number)).toPrecision(12)));
-  // A click on the middle, where an unset slider rests, is no change to the browser.
-  for (const event of ["change", "click"]) {
+  // A press on the middle, where an unset slider rests, is no change to the browser.
+  for (const event of ["change", "pointerup"]) {
     slider.addEventListener(event, () => {
       slider.blur();
       set(slider.valueAsNumber);

@@ -18,6 +18,14 @@ export function wordTable({ tokens, others }, columns) {
   return { table, rows, words, cells, titles };
 }
 
+/** The text with each word's number, since its head may have scrolled out of the table. @param {Item} item */
+export function numbered({ text, tokens }) {
+  const letters = [...text];
+  // The words of a multiword token end together.
+  const parts = tokens.flatMap(({ end }, index) => [letters.slice(tokens[index - 1]?.end ?? 0, end).join(""), make("sub", { "data-number": `${index + 1}`, "aria-hidden": "true" })]);
+  return [...parts, letters.slice(tokens.at(-1)?.end).join("")];
+}
+
 /** @param {HTMLElement} cell @param {Column} column @param {Layer} layer @param {any} value @param {any} suggested */
 export function fillCell(cell, column, layer, value, suggested) {
   const shown = /** @type {HTMLElement} */ (cell.firstChild);
