@@ -13,15 +13,10 @@ ROOT = Path(__file__).parents[1]
 FIRST = {"server": 0, "browser": 1, "projects": 2}  # the slowest files go first, so that the workers end together
 WITHOUT_DATABASE = ("corpus", "scoring")
 
-settings.register_profile(
-    "quick", derandomize=True, database=None, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck)
-)
-settings.load_profile("quick")
-
 
 def pytest_addoption(parser):
     parser.addoption("--installed", action="store_true", help="Run only the tests that install Hakam elsewhere.")
-    parser.addoption("--all", action="store_true", help="Run the long tests too.")
+    parser.addoption("--all", action="store_true", help="Run the long tests too, and all of each property's examples.")
 
 
 def _whole_suite(config):
@@ -33,7 +28,15 @@ def pytest_xdist_auto_num_workers(config):
     return None if _whole_suite(config) else 0
 
 
+def _quick(config):
+    """Whether this is a plain `./run test`."""
+    return _whole_suite(config) and not config.getoption("all") and not stack_under_test()
+
+
 def pytest_configure(config):
+    seeded = {"derandomize": True, "database": None, "deadline": None, "suppress_health_check": list(HealthCheck)}
+    settings.register_profile("seeded", max_examples=25 if _quick(config) else 120, **seeded)
+    settings.load_profile("seeded")
     if not hasattr(config, "workerinput"):
         templates = TemporaryDirectory(prefix="hakam-templates-")
         config.add_cleanup(templates.cleanup)
@@ -43,11 +46,9 @@ def pytest_configure(config):
 def _wanted(item, config):
     if bool(item.get_closest_marker("installed")) != config.getoption("installed"):
         return False
-    if not _whole_suite(config) or config.getoption("all"):
-        return True
-    if stack_under_test():
-        return item.path.parent.name not in WITHOUT_DATABASE or "django_db_setup" in item.fixturenames
-    return not item.get_closest_marker("long")
+    if stack_under_test() and _whole_suite(config) and item.path.parent.name in WITHOUT_DATABASE:
+        return "django_db_setup" in item.fixturenames
+    return not (_quick(config) and item.get_closest_marker("long"))
 
 
 @pytest.hookimpl(wrapper=True)

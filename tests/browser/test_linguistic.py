@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import conllu
+import pytest
 from playwright.sync_api import expect
 
 from hakam_corpus import formats
@@ -128,6 +129,7 @@ def test_adjudicating_coreference(desk):
     assert [row[-1] for row in columns(exported(made, format="conll2012"))[0]] == ["(1)", "(2)", "(1)", "(2)", "(1)"]
 
 
+@pytest.mark.long
 def test_raw_uzbek_text_through_three_tasks_to_three_formats(installation, new_page, write):
     first, second = "Dilnoza Buxoro shahriga ko‘chdi .", "U bu shaharni yoqtiradi ."
     with installation.serving():

@@ -90,6 +90,7 @@ def spans_of(tags):
     }
 
 
+@pytest.mark.long
 def test_named_entities(team, data):
     source = data / "bio/wnut17/emerging.dev.conll"
     sentences = columns(source.read_text("utf-8"))[:5]

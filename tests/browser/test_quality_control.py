@@ -1,5 +1,6 @@
 """A lead and two annotators go through the cycle in the browser."""
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -51,6 +52,7 @@ def tab(page, *names):
         page.get_by_role("link", name=name, exact=True).first.click()
 
 
+@pytest.mark.long
 def test_the_cycle(installation, new_page, write, tmp_path, look):
     with installation.serving():
         lead = browser.sign_up(new_page(), installation.setup_link(), "lead")

@@ -8,6 +8,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
+import pytest
 import requests
 
 from tests.support.installation import Installation, stack_under_test
@@ -61,6 +62,7 @@ def test_twenty_people_ask_at_once_for_five_items(installation, write):
         assert Counter(pool.map(ask, people)) == {None: 10} | {f"Gap {number}": 2 for number in range(5)}
 
 
+@pytest.mark.long
 def test_a_race_of_submits_skips_and_second_tabs_fills_every_seat_once(installation, write):
     people = project(installation, write, 120, 6)
 
@@ -85,6 +87,7 @@ def test_a_race_of_submits_skips_and_second_tabs_fills_every_seat_once(installat
     assert status(installation).items() >= {"annotations": 240, "gold": 120}.items()
 
 
+@pytest.mark.long
 def test_after_the_server_is_killed_everyone_resumes_with_no_repeat_and_no_gap(installation, write):
     [person] = project(installation, write, 3, 1)
     with installation.serving() as server:

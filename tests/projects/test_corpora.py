@@ -9,6 +9,8 @@ from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation.answers import current
 from tests.projects.test_exporting import TREEBANKS
 
+pytestmark = pytest.mark.long
+
 
 def gold(made):
     return list(

@@ -183,6 +183,7 @@ def site(tmp_path_factory):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to its memory limit")
 @pytest.mark.parametrize("name", ["bomb.zip", "line.txt", "item.jsonl", "deep.jsonl"])
+@pytest.mark.long
 def test_a_file_past_a_limit_is_refused_within_300_megabytes(site, write, name):
     path = write(name, "")
     if name == "bomb.zip":

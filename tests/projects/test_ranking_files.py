@@ -48,6 +48,7 @@ def test_the_potato_study_gives_potatos_scores(db, data, hakam, tmp_path, method
     assert Project.objects.get().tasks.get().items.count() == 24
 
 
+@pytest.mark.long
 def test_ruddit_gives_its_published_scores(study, data, hakam, tmp_path):
     made = study("bws", data / "bws/ruddit/Ruddit_individual_annotations.csv")
     printed = hakam("bws", "score", "--project", made.slug, "--output", tmp_path / "s.tsv").stdout

@@ -53,6 +53,7 @@ def application(project):
         signal.connect(close_old_connections)
 
 
+@pytest.mark.long
 def test_no_call_crashes_or_departs_from_the_schema(project, application):
     made, annotator, values = project
     callers = [{"Authorization": f"Token {tokens.issue(each.user)}"} for each in (made.lead, annotator)]

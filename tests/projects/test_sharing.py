@@ -79,6 +79,7 @@ def test_a_share_of_each_persons_work_is_audited_within_their_quota(study):
 
 
 @pytest.mark.parametrize("turn", [1, 25])
+@pytest.mark.long
 def test_everyone_meets_everyone_and_every_item_is_finished(study, turn):
     made = study("sentiment", texts(200))
     finish([made.person(name) for name in "abcd"], turn)

@@ -82,7 +82,7 @@ def test_the_main_job_behind_the_proxy(tmp_path, monkeypatch):
 
 
 def test_a_backup_under_load_goes_from_sqlite_to_postgresql_and_back(tmp_path):
-    laptop, direct, back = (Installation(tmp_path / name, {}) for name in ("laptop", "direct", "back"))
+    laptop, direct, back = (Installation(tmp_path / name, {}).prepared() for name in ("laptop", "direct", "back"))
     server, people = Installation(tmp_path / "server"), crowd.Crowd(laptop, 800, thinking=0.4)
     with laptop.serving(), people.working():
         people.goes_on(60)

@@ -7,6 +7,7 @@ from tests.support.installation import stack_under_test
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the harness finds its processes in /proc")
+@pytest.mark.long
 def test_one_fault_of_each_kind_loses_nothing(tmp_path):
     outcome = faults.run(tmp_path, 4, embedded=not stack_under_test())
     assert outcome.problems == [] and len(outcome.faults) == 4 and outcome.saves > 100 and outcome.repeats

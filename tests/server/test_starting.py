@@ -87,6 +87,7 @@ def test_systemd_accepts_the_units(tmp_path):
     assert (done.returncode, [line for line in done.stderr.splitlines() if "hakam" in line]) == (0, [])
 
 
+@pytest.mark.long
 def test_an_older_database_is_copied_before_it_is_upgraded_and_an_older_archive_loads(tmp_path):
     old, new = Installation(tmp_path / "old", {}), Installation(tmp_path / "new")
     old.python(
