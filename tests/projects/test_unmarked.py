@@ -103,7 +103,8 @@ def test_every_page_in_every_language(site):
     (client, urls), data = site, stored_words() | NAMES | DATA
     unmarked, fractions = {}, set()
     for url in urls:
-        first = client.get(url)  # it may start a job, which the page then mentions
+        first = client.get(url)
+        run_jobs()  # a page may start one, and pages mention jobs that have waited long
         if "html" not in first["Content-Type"] or not first.content:
             continue
         english = Page(client.get(url).content.decode()).numbers
