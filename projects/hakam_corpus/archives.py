@@ -5,11 +5,12 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import file_digest
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from hakam_corpus.errors import InputError
+from hakam_corpus.errors import InputError, accessing
 from hakam_corpus.translation import gettext as _
 
 LARGEST_UNPACKED = 4 * 1024**3
@@ -21,6 +22,11 @@ class File(NamedTuple):
     path: Path
     name: str
     companion: Path | None = None  # the text that a brat .ann file is about
+
+
+def sha256_of(path: Path) -> str:
+    with accessing(path), path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
 
 def check_size(archive: zipfile.ZipFile) -> None:

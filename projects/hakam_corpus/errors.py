@@ -1,5 +1,9 @@
 """What can be wrong with a file or an answer. The messages are for users."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 from hakam_corpus.translation import gettext as _
 
 
@@ -30,3 +34,22 @@ class LossError(Exception):
             _("Nothing was written, because this format cannot hold every annotation. JSON Lines holds them all.")
         )
         self.losses = losses
+
+
+@contextmanager
+def about(file: str) -> Iterator[None]:
+    """Names the file in an `InputError` that names none."""
+    try:
+        yield
+    except InputError as error:
+        error.file = error.file or file
+        raise
+
+
+@contextmanager
+def accessing(path: Path) -> Iterator[None]:
+    """Turns what the system refuses, such as a missing file or a full disk, into an `InputError`."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(error.strerror or str(error), file=str(path)) from None

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 RESAMPLES = 1000
 MOST_BLOCKS = 1000
 SEED = 0
+Z = 1.959964  # standard errors on each side, in a 95% interval
 
 
 class Reason(StrEnum):

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hakam_scoring.estimate import NOTHING_SHARED, Estimate, Floats
+from hakam_scoring.estimate import NOTHING_SHARED, Estimate, Floats, Z
 
 BASELINE = 100  # items before any rise is looked for
 WIDTHS = range(30, 331, 10)  # of the stretches that are tested
 FACTOR = 1.75  # a fall in kappa from 0.8 to 0.6 doubles disagreement, and testing for a little less catches it sooner
 LIMIT = 7.65  # of the log-likelihood ratio at 10% disagreement; benchmarks/alarms.py measures what it gives
-Z = 1.959964
 
 
 class Rise(NamedTuple):

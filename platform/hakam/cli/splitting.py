@@ -166,8 +166,8 @@ def _ratios(_context: click.Context, _parameter: click.Parameter, given: str) ->
 @options.text_column
 def split(files: tuple[Path, ...], output: Path, earlier: tuple[Path, ...], name: str, **given: Any) -> None:
     """Split files into train, dev and test that share no text, with a manifest and a data card."""
+    from hakam_corpus.archives import sha256_of
     from hakam_corpus.releasing import Facts, Method, Origin, card, split_files
-    from hakam_corpus.releasing.manifest import sha256_of
 
     method = Method(**{key: given.pop(key) for key in Method.__struct_fields__})
     about = [given.pop(key) for key in ("address", "source_version", "licence")]

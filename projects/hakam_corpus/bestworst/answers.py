@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple, TextIO
 from hakam_corpus.bestworst import choices as choosing
 from hakam_corpus.bestworst import tuples as designs
 from hakam_corpus.bestworst.choices import Cells, Reading
-from hakam_corpus.bestworst.sheets import Sheet, about, first_header, sheets, some, write_rows
-from hakam_corpus.errors import InputError
+from hakam_corpus.bestworst.sheets import Sheet, first_header, sheets, some, write_rows
+from hakam_corpus.errors import InputError, about
 from hakam_corpus.formats import Source
 from hakam_corpus.formats.records import TEXT_NAMES, Record
 from hakam_corpus.measuring import headings
@@ -42,7 +42,7 @@ def read_answers(
 
     Rows that lack a choice are counted in `source.notes`. Raises `InputError`.
     """
-    with about(source):
+    with about(source.name):
         found = [each for sheet in sheets(source, _HEADINGS, _flat) for each in _read(sheet, source, tuples, choices)]
         if not found:
             raise InputError(_("The file has no judgments."))

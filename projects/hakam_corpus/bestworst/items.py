@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import repeat
 from typing import NamedTuple
 
-from hakam_corpus.bestworst.sheets import Sheet, about, first_header, form_of, key, sheets, some
-from hakam_corpus.errors import InputError
+from hakam_corpus.bestworst.sheets import Sheet, first_header, form_of, key, sheets, some
+from hakam_corpus.errors import InputError, about
 from hakam_corpus.formats import Source, records
 from hakam_corpus.translation import gettext as _
 
@@ -25,7 +25,7 @@ def read_items(*sources: Source, id_column: str = "", group_column: str = "") ->
     found: dict[str, Item] = {}
     for source in sources:
         before, repeats = len(found), 0
-        with about(source):
+        with about(source.name):
             for line, item in _read(source, id_column, group_column):
                 if item.id not in found:
                     found[item.id] = item

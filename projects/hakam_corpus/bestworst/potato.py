@@ -9,8 +9,7 @@ import msgspec
 import yaml
 
 from hakam_corpus.bestworst.items import Item, read_items
-from hakam_corpus.bestworst.sheets import about
-from hakam_corpus.errors import InputError
+from hakam_corpus.errors import InputError, about
 from hakam_corpus.formats import Source
 from hakam_corpus.translation import gettext as _
 from hakam_scoring.bestworst import Method
@@ -134,7 +133,7 @@ class _Section:
 
 def read_config(source: Source) -> Config:
     """Raises `InputError`. It does not open the data files."""
-    with about(source):
+    with about(source.name):
         try:
             return _config(_Section(_composed(source)), source.path.parent)
         except yaml.YAMLError as error:

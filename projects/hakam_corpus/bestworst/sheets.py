@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import compress, islice
@@ -77,16 +76,6 @@ class Sheet:
 
 def some(lines: Sequence[int]) -> str:
     return ", ".join(map(str, lines[:20])) + ("…" if len(lines) > 20 else "")
-
-
-@contextmanager
-def about(source: Source) -> Iterator[None]:
-    """Adds the file's name to an error."""
-    try:
-        yield
-    except InputError as error:
-        error.file = error.file or source.name
-        raise
 
 
 def form_of(source: Source) -> Format | None:

@@ -6,8 +6,8 @@ from string import ascii_lowercase
 from typing import TextIO
 
 from hakam_corpus.bestworst.items import Item
-from hakam_corpus.bestworst.sheets import Sheet, about, sheets, write_rows
-from hakam_corpus.errors import InputError
+from hakam_corpus.bestworst.sheets import Sheet, sheets, write_rows
+from hakam_corpus.errors import InputError, about
 from hakam_corpus.formats import Source
 from hakam_corpus.formats.records import Record
 from hakam_corpus.translation import gettext as _
@@ -78,7 +78,7 @@ def write_tuples(tuples: Sequence[Sequence[str]], out: TextIO, items: Sequence[I
 def read_tuples(source: Source) -> dict[str, tuple[str, ...]]:
     """By name, or by number from 1 if the file names none."""
     found: dict[str, tuple[str, ...]] = {}
-    with about(source):
+    with about(source.name):
         for sheet in sheets(source, (*HEADINGS, "id", "a"), spread_out):
             rows, at = shown(sheet), sheet.find(*NAMES)
             if rows is None:

@@ -10,13 +10,14 @@ from unicodedata import normalize
 import msgspec
 
 from hakam_corpus import formats
+from hakam_corpus.archives import sha256_of
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Format, Source
 from hakam_corpus.releasing import packing, reading
 from hakam_corpus.releasing.comparing import WINDOW, Comparison
 from hakam_corpus.releasing.copying import LABEL_NAMES, Copier, Piece, cells, copier
 from hakam_corpus.releasing.leaks import Leaks, find_leaks
-from hakam_corpus.releasing.manifest import Facts, File, Manifest, Method, Origin, Side, sha256_of
+from hakam_corpus.releasing.manifest import Facts, File, Manifest, Method, Origin, Side
 from hakam_corpus.releasing.publishing import check_request, publish
 from hakam_corpus.releasing.reading import Given
 from hakam_corpus.releasing.splitting import Unit

@@ -1,14 +1,14 @@
 """What `manifest.json` holds. `docs/releases.md` describes the keys."""
 
 import json
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Struct
 
-from hakam_corpus.errors import InputError
+from hakam_corpus.errors import InputError, accessing
 from hakam_corpus.translation import gettext as _
 
 FORMAT_VERSION = 1
@@ -150,14 +150,6 @@ class Manifest(Facts, kw_only=True):
     digest: str = ""
 
 
-def sha256_of(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise InputError(error.strerror or str(error), file=str(path)) from None
-
-
 def _digest(content: dict[str, Any]) -> str:
     rest = {key: value for key, value in content.items() if key != "digest"}
     return sha256(json.dumps(rest, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
@@ -173,13 +165,12 @@ def load(folder: Path) -> tuple[Manifest, bool]:
     """The manifest, and whether it still has the digest that it was written with."""
     path = folder / MANIFEST
     try:
-        content = msgspec.json.decode(path.read_text("utf-8-sig"), type=dict[str, Any])
+        with accessing(path):
+            content = msgspec.json.decode(path.read_text("utf-8-sig"), type=dict[str, Any])
         if content.get("format_version") != FORMAT_VERSION:
             cause = _("This Hakam reads manifests of format version %(own)d, and this one has %(found)s.")
             raise InputError(cause % {"own": FORMAT_VERSION, "found": content.get("format_version")}, file=str(path))
         manifest = msgspec.convert(content, Manifest)
-    except OSError as error:
-        raise InputError(error.strerror or str(error), file=str(path)) from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(_("This is not a release's manifest (%(why)s).") % {"why": error}, file=str(path)) from None
     return manifest, manifest.digest == _digest(content)

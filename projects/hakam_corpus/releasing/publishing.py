@@ -12,7 +12,8 @@ from uuid import uuid4
 
 import msgspec
 
-from hakam_corpus.errors import InputError
+from hakam_corpus.archives import sha256_of
+from hakam_corpus.errors import InputError, accessing
 from hakam_corpus.releasing import manifest as manifests
 from hakam_corpus.releasing.card import data_card
 from hakam_corpus.releasing.comparing import Comparison
@@ -41,10 +42,8 @@ def check_request(output: Path, method: Method) -> None:
     Comparison(method.window, method.language)
     if not 0 <= method.seed < 2**63:
         raise InputError(_("The seed must be a whole number from 0 to 2^63 - 1."))
-    try:
+    with accessing(output):
         taken = output.exists() and any(output.iterdir())
-    except OSError as error:
-        raise InputError(error.strerror or str(error), file=str(output)) from None
     if taken:
         raise InputError(_("This folder is not empty. A release needs a new or empty one."), file=str(output))
 
@@ -76,7 +75,7 @@ def publish(
         (folder / ITEMS).write_bytes(msgspec.json.Encoder().encode_lines(placed))
         files.append(File(ITEMS))
         for file in files:
-            file.sha256 = manifests.sha256_of(folder / file.name)
+            file.sha256 = sha256_of(folder / file.name)
         manifest = Manifest(
             **msgspec.structs.asdict(facts),
             method=method,
@@ -91,7 +90,7 @@ def publish(
             changes=_changes(history, placed),
         )
         (folder / CARD).write_bytes(data_card(manifest).encode())
-        files.append(File(CARD, manifests.sha256_of(folder / CARD)))
+        files.append(File(CARD, sha256_of(folder / CARD)))
         manifests.save(manifest, folder)
     return manifest
 
@@ -135,14 +134,13 @@ def _draft(output: Path) -> Iterator[Path]:
     made = [each for each in (output, *output.parents) if not each.exists()]
     draft = output / f".{uuid4().hex}.part"
     try:
-        draft.mkdir(parents=True)
-        yield draft
-        if list(output.iterdir()) != [draft]:
-            raise InputError(_("This folder is not empty. A release needs a new or empty one."), file=str(output))
-        for path in sorted(draft.iterdir(), key=lambda each: each.name == manifests.MANIFEST):
-            path.rename(output / path.name)
-    except OSError as error:
-        raise InputError(error.strerror or str(error), file=str(output)) from None
+        with accessing(output):
+            draft.mkdir(parents=True)
+            yield draft
+            if list(output.iterdir()) != [draft]:
+                raise InputError(_("This folder is not empty. A release needs a new or empty one."), file=str(output))
+            for path in sorted(draft.iterdir(), key=lambda each: each.name == manifests.MANIFEST):
+                path.rename(output / path.name)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
         with suppress(OSError):  # only empty ones go

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hakam_corpus import formats
 from hakam_corpus.archives import gathered
-from hakam_corpus.errors import InputError
+from hakam_corpus.errors import about
 from hakam_corpus.formats import Source
 from hakam_corpus.releasing.copying import copier
 
@@ -60,13 +60,10 @@ class Stream:
                 self._count += 1
                 yield [text]
             return
-        try:
+        with about(source.name):
             for run in source.bare_lines():  # blank ones too, which match nothing
                 self._count += len(run)
                 yield run
-        except InputError as error:
-            error.file = source.name
-            raise
 
     def place(self, index: int) -> str:
         first, name, lines = next(each for each in reversed(self._files) if each[0] <= index)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from hakam_corpus.archives import sha256_of
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import FORMATS, Source
 from hakam_corpus.releasing import manifest as manifests
@@ -83,7 +84,7 @@ def verify(folder: Path | str) -> Verdict:
     for file in manifest.files:
         if not (folder / file.name).is_file():
             verdict.problems.append(_("%(file)s is missing.") % {"file": file.name})
-        elif (found := manifests.sha256_of(folder / file.name)) != file.sha256:
+        elif (found := sha256_of(folder / file.name)) != file.sha256:
             cause = _("%(file)s was changed: its SHA-256 is %(found)s, and the manifest has %(listed)s.")
             verdict.problems.append(cause % {"file": file.name, "found": found, "listed": file.sha256})
     for files in sets_of(manifest.files):

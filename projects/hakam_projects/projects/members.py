@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import timedelta
 from itertools import count
 
@@ -33,10 +33,20 @@ def of(project: Project, user: User) -> Member:
 
 def named(project: Project, name: str) -> Member:
     """Whom imported work belongs to: the member of that name in any letter case, or a new one without an account."""
-    name = " ".join(name.split())
-    if not 0 < len(name) <= 150:
-        raise ValidationError({"annotator": _("An annotator's name needs 1 to 150 characters.")})
-    return find(project, name) or project.members.create(name=name)
+    return all_named(project, [name])[0]
+
+
+def all_named(project: Project, names: Iterable[str]) -> list[Member]:
+    """`named` for a whole crowd, with one reading of the members."""
+    exact = {member.name: member for member in project.members.all()}
+    alike, found = {name.casefold(): member for name, member in reversed(exact.items())}, []
+    for name in (" ".join(each.split()) for each in names):
+        if not 0 < len(name) <= 150 or "\0" in name:
+            raise ValidationError({"annotator": _("An annotator's name needs 1 to 150 characters.")})
+        if name.casefold() not in alike:
+            alike[name.casefold()] = project.members.create(name=name)
+        found.append(exact.get(name) or alike[name.casefold()])
+    return found
 
 
 def find(project: Project, name: str) -> Member | None:

@@ -1,10 +1,9 @@
 """Brings items, tuples and judgments into a study, all or nothing. A preview does the same and takes it back."""
 
-import hashlib
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, cast
 
@@ -12,12 +11,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from hakam_corpus.archives import gathered
+from hakam_corpus.archives import gathered, sha256_of
 from hakam_corpus.bestworst import Answer, contents, read_answers, read_tuples
 from hakam_corpus.bestworst.answers import dimensions as named_in
 from hakam_corpus.bestworst.choices import Reading
-from hakam_corpus.bestworst.sheets import about
-from hakam_corpus.errors import InputError
+from hakam_corpus.errors import InputError, about
 from hakam_corpus.formats import Source
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Assignment, Item
@@ -27,45 +25,13 @@ from hakam_projects.exchange.importing import BATCH, KEYED, SAMPLE, Mode, Option
 from hakam_projects.exchange.judgments import NOBODY
 from hakam_projects.exchange.storing import Entry, KeyStore
 from hakam_projects.jobs.progress import Progress, silent
+from hakam_projects.projects import members
 from hakam_projects.projects.models import Document, Member, Origin, Project, Sentence, Unit
 from hakam_projects.ranking import designs, dimensions, storing, tuples, units
 from hakam_projects.ranking.storing import Question, question
+from hakam_projects.ranking.summaries import Report
 
 MOST_ANNOTATORS = 10_000
-
-
-@dataclass
-class Report:
-    items: int = 0
-    added: int = 0  # items; the others were there already
-    tuples: int = 0  # that the design made
-    judgments: int = 0
-    irregular: int = 0
-    counts: Counter[str] = field(default_factory=Counter)  # of judgments: stored, replaced and unchanged
-    textless: list[str] = field(default_factory=list)
-    sample: list[list[dict[str, Any]]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def summary(self) -> list[str]:
-        counts = {name: self.counts[name] for name in ("stored", "replaced", "unchanged")}
-        figures = vars(self) | counts | {"count": len(self.textless), "names": ", ".join(self.textless[:SAMPLE])[:300]}
-        lines = {
-            _("Items: %(items)d, of which %(added)d are new."): self.items,
-            _(
-                "Judgments: %(judgments)d. New or changed: %(stored)d, of which %(replaced)d replace an earlier one. "
-                "Already in the study: %(unchanged)d."
-            ): self.judgments,
-            _(
-                "Judgments with an item twice, or one item as best and worst: %(irregular)d. "
-                "Counting takes them as they stand, and the models leave them out."
-            ): self.irregular,
-            _(
-                "Items that the study has no text for, and shows by their ids: %(count)d, such as %(names)s. "
-                "The design leaves them out until a file of items has them."
-            ): self.textless,
-            _("New tuples in the design: %(tuples)d."): self.tuples,
-        }
-        return [line % figures for line, holds in lines.items() if holds] + self.notes
 
 
 def run(
@@ -99,7 +65,7 @@ def run(
             (work.judgments, sources["judgments"]),
         ]
         for done, (step, source) in enumerate((step, each) for step, own in steps for each in own):
-            with about(source):
+            with about(source.name):
                 step(source)
             progress((done + 1) / (len(found) + 1))
         work.finish()
@@ -126,8 +92,7 @@ class _Import:
         items.sync(self.task)
 
     def _origin(self, source: Source) -> Origin:
-        with source.path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        sha256 = sha256_of(source.path)
         where = {name: getattr(self.options, name) for name in ("address", "version", "licence")}
         known = self.project.origins.filter(sha256=sha256, file=source.name, **where).first()
         return known or self.project.origins.create(file=source.name, sha256=sha256, **where)
@@ -209,20 +174,14 @@ class _Import:
         return {own: asked[own] for own in shown}
 
     def _members(self, names: dict[str, str]) -> dict[str, Member]:
-        """`members.named` for a whole crowd, which it would reread for each."""
         if len(names) > MOST_ANNOTATORS:
             cause = _("A file may name at most %(most)d annotators. Is this the right column?")
             raise InputError(cause % {"most": MOST_ANNOTATORS})
-        known = {each.name: each for each in self.project.members.all()}
-        alike, found = {name.casefold(): each for name, each in known.items()}, {}
-        for key, given in names.items():
-            name = " ".join(given.split()) or NOBODY
-            if len(name) > 150 or "\0" in name:
-                raise InputError(_("An annotator's name needs 1 to 150 characters."))
-            if name.casefold() not in alike:
-                alike[name.casefold()] = self.project.members.create(name=name)
-            found[key] = known.get(name) or alike[name.casefold()]
-        return found
+        try:
+            found = members.all_named(self.project, [given.strip() or NOBODY for given in names.values()])
+        except ValidationError as error:
+            raise InputError(" ".join(error.messages)) from None
+        return dict(zip(names, found, strict=True))
 
     def _work(self, found: list[Answer]) -> None:
         self.report.irregular += sum(map(_irregular, found))

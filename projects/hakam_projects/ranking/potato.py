@@ -1,6 +1,5 @@
 """A study from a Potato config.yaml."""
 
-import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from hakam_corpus.errors import InputError
+from hakam_corpus.archives import sha256_of
+from hakam_corpus.errors import InputError, about
 from hakam_corpus.formats import Source
 from hakam_projects.accounts.models import User
 from hakam_projects.projects import presets
@@ -19,16 +19,10 @@ if TYPE_CHECKING:
     from hakam_corpus.bestworst.potato import Config
 
 
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 @transaction.atomic
 def create(source: Source, *, lead: User | None, uploaded: bool, **details: Any) -> tuple[Project, "Config"]:
     """A study with the config's settings and no items. It opens none of the files that the config names."""
     from hakam_corpus.bestworst.potato import read_config  # web workers need no NumPy
-    from hakam_corpus.bestworst.sheets import about
 
     config = read_config(source)
     details["name"] = details.get("name") or " ".join(config.name.split())[:120]
@@ -37,8 +31,8 @@ def create(source: Source, *, lead: User | None, uploaded: bool, **details: Any)
     design.tuple_size, design.appearances, design.count = config.size, config.appearances, config.count
     design.design_seed, design.method = config.seed, config.method.value
     design.columns = {"id": config.id_key, "text": config.text_key}
-    design.config_path, design.config_sha256 = "" if uploaded else str(source.path.resolve()), _sha256(source.path)
-    with about(source):
+    design.config_path, design.config_sha256 = "" if uploaded else str(source.path.resolve()), sha256_of(source.path)
+    with about(source.name):
         try:
             design.full_clean()
         except ValidationError as error:
@@ -62,7 +56,7 @@ def made_from(path: Path) -> Project:
     """The study that was made from the file at this place, or else from one with the same content."""
     studies = Project.objects.filter(deleted=False).order_by("slug")
     found = list(studies.filter(tasks__design__config_path=str(path.resolve())))
-    found = found or list(studies.filter(tasks__design__config_sha256=_sha256(path)))
+    found = found or list(studies.filter(tasks__design__config_sha256=sha256_of(path)))
     if not found:
         cause = _("No project was made from this file. Make one with: hakam project create SLUG --config FILE")
         raise InputError(cause, file=path.name)

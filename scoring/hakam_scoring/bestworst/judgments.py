@@ -7,13 +7,10 @@ from itertools import chain
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hakam_scoring.estimate import Ints
+from hakam_scoring.estimate import Flags, Ints
 
 NO_ITEM = -1  # fills the row of a tuple that is shorter than the longest
-Z = 1.959964  # standard errors on each side, in a 95% interval
-Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)

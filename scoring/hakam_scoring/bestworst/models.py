@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hakam_scoring.bestworst.gaps import FitError
-from hakam_scoring.bestworst.judgments import Judgments, Z
+from hakam_scoring.bestworst.judgments import Judgments
 from hakam_scoring.bestworst.likelihoods import BradleyTerry, Pairs, PlackettLuce
 from hakam_scoring.bestworst.posterior import Posterior, posterior
 from hakam_scoring.bestworst.solver import gamma, minimise, normal
-from hakam_scoring.estimate import Floats, Ints
+from hakam_scoring.estimate import Floats, Ints, Z
 
 MOST_CHOIX_PAIRS = 2000  # it loops over them in Python
 TOLERANCE = 1e-9

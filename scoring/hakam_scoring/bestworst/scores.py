@@ -5,8 +5,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from hakam_scoring.bestworst.judgments import NO_ITEM, Judgments, Z, parts
-from hakam_scoring.estimate import Floats, Ints
+from hakam_scoring.bestworst.judgments import NO_ITEM, Judgments, parts
+from hakam_scoring.estimate import Floats, Ints, Z
 
 LEAST_PENALTY, MOST_PENALTY = 1e-4, 1e5
 

@@ -12,9 +12,9 @@ from heapq import heappop, heappush
 
 import numpy as np
 
-from hakam_scoring.estimate import Ints
+from hakam_scoring.estimate import Flags, Ints
 from hakam_scoring.leakage.graph import TRAIN, Lists, Ties, totals
-from hakam_scoring.leakage.windows import Flags, mixed
+from hakam_scoring.leakage.windows import mixed
 
 MOST_LOST = 1 / 3  # of the corpus; past this, smaller held-out sides are the lesser harm
 

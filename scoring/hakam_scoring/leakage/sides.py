@@ -11,10 +11,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from hakam_scoring.estimate import Ints
+from hakam_scoring.estimate import Flags, Ints
 from hakam_scoring.leakage.cutting import Cut
 from hakam_scoring.leakage.graph import DEV, NOWHERE, SIDES, TEST, TRAIN, Lists, Ties, components, totals
-from hakam_scoring.leakage.windows import Flags, Hashes, mixed
+from hakam_scoring.leakage.windows import Hashes, mixed
 
 HELD_OUT = (TEST, DEV)
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from hakam_scoring.estimate import Ints, ranges
+from hakam_scoring.estimate import Flags, Ints, ranges
 
 Hashes = NDArray[np.uint64]
 Weights = NDArray[np.uint32]
-Flags = NDArray[np.bool_]
 
 # A character's weight. Zero parts words.
 SIGNATURE = (1 << 28) - 1  # these bits are summed over a word

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from hakam_corpus.document import Passage
-from hakam_corpus.errors import InputError
+from hakam_corpus.errors import about
 from hakam_corpus.formats import Format, Source
 from hakam_corpus.formats.cells import from_cell, to_cell
 
@@ -41,11 +41,8 @@ class Copier(ABC):
         return msgspec.json.encode(content)
 
     def pieces(self, source: Source) -> Iterator[Piece]:
-        try:
+        with about(source.name):
             yield from self.read(source)
-        except InputError as error:
-            error.file = source.name
-            raise
 
 
 def cells(value: Any) -> list[str]:

@@ -18,7 +18,7 @@ from django.db.models import Q, QuerySet, UUIDField
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from hakam_corpus.errors import InputError
+from hakam_corpus.errors import InputError, accessing
 from hakam_projects.accounts.models import User
 from hakam_projects.administration.backups import tables
 from hakam_projects.administration.backups.archives import FORMAT, MANIFEST, Contents, Manifest
@@ -127,15 +127,16 @@ def _replacing(path: Path) -> Iterator[zipfile.ZipFile]:
         raise InputError(_("The output must be an ordinary file."), file=str(path))
     draft = None
     try:
-        handle, draft = mkstemp(".part", ".hakam-", path.parent)
-        with os.fdopen(handle, "wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as zipped:
-                yield zipped
-            file.flush()
-            os.fsync(handle)
-        Path(draft).replace(path)
-    except OSError as error:
-        raise InputError(error.strerror or str(error), file=str(path)) from None
+        with accessing(path):
+            handle, draft = mkstemp(".part", ".hakam-", path.parent)
+            with os.fdopen(handle, "wb") as file:
+                with zipfile.ZipFile(
+                    file, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+                ) as zipped:
+                    yield zipped
+                file.flush()
+                os.fsync(handle)
+            Path(draft).replace(path)
     finally:
         if draft:
             Path(draft).unlink(missing_ok=True)
