@@ -260,7 +260,7 @@ def numerals(numbers: range | tuple[int, ...]) -> tuple[str, ...]:
 
 
 def without_spaces(text: str) -> str:
-    return "".join(text.split())
+    return text.replace(" ", "") if text.isprintable() else "".join(text.split())  # no other space is printable
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,6 +14,7 @@ from django.db import connection, models
 from hakam_projects.database import chunks, query
 
 MOST_WAITING = 8  # inserts, which bounds the memory that they hold
+MANY = 2000  # rows, after which the planner should look at a table again
 IDS_AHEAD = 16  # times as many as are asked for, since asking waits for the inserts
 
 
@@ -21,6 +22,7 @@ class _Backlog:
     def __init__(self) -> None:
         self.thread = ThreadPoolExecutor(1)
         self.waiting: deque[Future[None]] = deque()
+        self.added: Counter[type[models.Model]] = Counter()
         self.ids: dict[str, list[int]] = defaultdict(list)  # by table: reserved, and not yet handed out
 
     def add(self, work: Callable[[], None]) -> None:
@@ -57,6 +59,7 @@ def writing_behind() -> Iterator[None]:
         with backlog.thread, connection.execute_wrapper(backlog.in_turn):
             yield
             query("SET CONSTRAINTS ALL DEFERRED", [])
+        refresh_statistics(*(each for each, rows in backlog.added.items() if rows >= MANY or _outgrown(each, rows)))
     finally:
         sys.setswitchinterval(interval)
         _backlog.reset(token)
@@ -82,43 +85,49 @@ def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], **same: Any) -> None:
     """Insert rows of database values for `columns`. Other columns take their value from `same`, or their default."""
-    template = model(**same)
-    others = [each for each in model._meta.concrete_fields if each.attname not in columns and not each.primary_key]
+    template, fields = model(**same), {each.attname: each for each in model._meta.concrete_fields}
+    others = [each for name, each in fields.items() if name not in columns and not each.primary_key]
     rest = tuple(each.get_db_prep_save(each.pre_save(template, True), connection) for each in others)
-    names = [f'"{name}"' for name in [*columns, *(each.column for each in others)]]
-    target = f"{model._meta.db_table} ({', '.join(names)})"
+    written = [*(fields[name] for name in columns), *others]
     write = _copy if connection.vendor == "postgresql" else _insert
     for some in chunks(rows, 5000):
         with connection.cursor() as cursor, connection.wrap_database_errors:
-            write(cursor, target, [(*row, *rest) for row in some])
+            write(cursor, written, [(*row, *rest) for row in some])
 
 
-def _insert(cursor: Any, target: str, rows: list[tuple[Any, ...]]) -> None:
-    cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows)
+def _target(fields: Sequence[models.Field]) -> str:
+    names = ", ".join(f'"{each.column}"' for each in fields)
+    return f"{fields[0].model._meta.db_table} ({names})"
 
 
-def _copy(cursor: Any, target: str, rows: list[tuple[Any, ...]]) -> None:
+def _insert(cursor: Any, fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
+    cursor.executemany(f"INSERT INTO {_target(fields)} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+
+
+def _copy(cursor: Any, fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
     from psycopg.copy import Copy, FileWriter
 
-    with Copy(cursor.cursor, writer=FileWriter(lines := io.BytesIO())) as copy:
+    with Copy(cursor.cursor, binary=True, writer=FileWriter(packed := io.BytesIO())) as copy:
+        copy.set_types([str(each.db_type(connection)).partition("(")[0] for each in fields])
         for row in rows:
             copy.write_row(row)
-    raw = connection.connection
+    raw, statement = connection.connection, f"COPY {_target(fields)} FROM STDIN (FORMAT BINARY)"
 
     def send() -> None:
-        with raw.cursor().copy(f"COPY {target} FROM STDIN") as copy:
-            copy.write(lines.getvalue())
+        with raw.cursor().copy(statement) as copy:
+            copy.write(packed.getvalue())
 
     if backlog := _backlog.get():
+        backlog.added[fields[0].model] += len(rows)
         backlog.add(send)
     else:
         send()
 
 
-def outgrown(model: type[models.Model], added: int) -> bool:
+def _outgrown(model: type[models.Model], added: int) -> bool:
     """Whether so many rows are over a tenth of what PostgreSQL's planner believes the table to hold."""
     believed = "SELECT reltuples FROM pg_class WHERE oid = CAST(%s AS regclass)"
-    return connection.vendor == "postgresql" and query(believed, [model._meta.db_table])[0][0] < 10 * added
+    return bool(query(believed, [model._meta.db_table])[0][0] < 10 * added)
 
 
 def refresh_statistics(*tables: type[models.Model]) -> None:

@@ -1,12 +1,14 @@
-"""What the ORM is too slow for: compact JSON columns and prepared queries."""
+"""What the ORM is too slow for: compact JSON columns, long lists of ids, and prepared queries."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.models.fields.related_lookups import RelatedIn
+from django.db.models.lookups import In
 
 T = TypeVar("T")
 Params = Sequence[Any] | dict[str, Any]
@@ -31,36 +33,66 @@ class PackedField(models.Field):
         return pack(value)
 
 
+class _AmongNumbers(In):
+    """Batches name thousands of ids. As one array they cost Django, psycopg and PostgreSQL a tenth of a list."""
+
+    def get_prep_lookup(self) -> Any:
+        given = self.rhs
+        self.numbers = isinstance(given, list | set | dict) and len(given) > 10 and set(map(type, given)) == {int}
+        return list(given) if self.numbers else super().get_prep_lookup()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        if not self.numbers or min(self.rhs) < -(2**63) or max(self.rhs) >= 2**63:
+            return self.as_sql(compiler, connection)
+        column, params = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s::bigint[])", [*params, f"{{{pack(self.rhs)[1:-1]}}}"]
+
+
+models.BigIntegerField.register_lookup(_AmongNumbers)
+models.ForeignKey.register_lookup(type("_AmongKeys", (_AmongNumbers, RelatedIn), {}))
+
+
 def query(sql: str, params: Params) -> list[tuple[Any, ...]]:
     """For what runs on every submit, where building and planning a query costs several times as much as running it."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            import psycopg
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.vendor != "postgresql":
+        with database.cursor() as cursor:
+            cursor.execute(sql, params)
+            return cursor.fetchall() if cursor.description else []
+    import psycopg
 
-            cursor.cursor = psycopg.Cursor(connection.connection)  # unlike Django's, this one prepares its statements
-        cursor.execute(sql, params)
-        return cursor.fetchall() if cursor.description else []
+    database.ensure_connection()
+    with database.wrap_database_errors:
+        prepared = psycopg.Cursor(database.connection)  # unlike Django's, this one prepares its statements
+        (database.make_debug_cursor if database.queries_logged else database.make_cursor)(prepared).execute(sql, params)
+        return [] if prepared.rownumber is None else prepared.fetchall()
 
 
 def fetch(source: str, params: Params, **tables: type[models.Model]) -> list[list[Any]]:
     """`query` for model instances: those of `tables`, by their aliases in `source`, which is all that follows FROM."""
-    columns = ", ".join(f'{alias}."{each.column}"' for alias, model in tables.items() for each in _fetched(model))
-    rows = map(iter, query(f"SELECT {columns} FROM {source}", params))
+    rows = map(iter, query(f"SELECT {_columns(*tables.items())} FROM {source}", params))
     return [[_instance(model, row) for model in tables.values()] for row in rows]
 
 
 @cache
-def _fetched(model: type[models.Model]) -> list[models.Field]:
-    """Dates and JSON come differently from each database, so they are left for the ORM to load on first use."""
-    return [each for each in model._meta.concrete_fields if not isinstance(each, models.DateField | models.JSONField)]
+def _fetched(model: type[models.Model]) -> dict[str, Callable[[str], Any] | None]:
+    """Each column's decoder. Dates and JSON come differently from each database, so the ORM loads them on first use."""
+    return {
+        each.attname: each.decoder.decode if isinstance(each, PackedField) else None
+        for each in model._meta.concrete_fields
+        if not isinstance(each, models.DateField | models.JSONField)
+    }
+
+
+@cache
+def _columns(*tables: tuple[str, type[models.Model]]) -> str:
+    return ", ".join(f'{alias}."{name}"' for alias, model in tables for name in _fetched(model))
 
 
 def _instance(model: type[models.Model], row: Iterator[Any]) -> models.Model:
-    values = {
-        each.attname: each.decoder.decode(value) if isinstance(each, PackedField) else value
-        for each, value in zip(_fetched(model), row, strict=False)
-    }
-    return model.from_db(connection.alias, list(values), list(values.values()))
+    fields = _fetched(model)
+    values = [decode(value) if decode else value for decode, value in zip(fields.values(), row, strict=False)]
+    return model.from_db(DEFAULT_DB_ALIAS, fields, values)
 
 
 def chunks(values: Iterable[T], size: int = 2000) -> Iterator[list[T]]:

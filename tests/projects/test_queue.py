@@ -163,3 +163,11 @@ def test_pages_make_as_many_queries_whatever_the_number_of_disputes(study):
                 made.lead.page(path)
         counts.append(len(asked))
     assert counts[0] == counts[1]
+
+
+def test_a_long_queue_says_that_it_counts_only_its_head(tags, monkeypatch):
+    assert not tags.lead.call("get", "disputes/")["more"]
+    monkeypatch.setattr("hakam_projects.adjudication.queue.WINDOW", 4)
+    counts = tags.lead.call("get", "disputes/")
+    assert (counts["points"], counts["more"]) == (4, True) and "4+" in tags.lead.page("disputes/")
+    assert "points                                   6" in tags.hakam("disputes", tags.slug).stdout

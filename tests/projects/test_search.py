@@ -152,3 +152,32 @@ def test_a_query_finds_what_a_plain_scan_finds(pairs, words, label):
     ]
     assert list(query.hits(terms)) == expected
     assert not expected or all(part in terms for part in query.parts)
+
+
+def test_a_terminal_gets_no_escape_codes_from_the_corpus(study, hakam):
+    made = study("sentiment")
+    made.load([{"text": "Salom \x1b]0;title\x07 dunyo", "sentiment": "positive"}], "--gold")
+    [line] = hakam("search", made.slug, "salom").stdout.splitlines()
+    assert line.split("\t")[1:4] == ["", "Salom", "]0;title dunyo"]
+
+
+def test_a_large_corpus_is_searched_a_stretch_at_a_time_and_nothing_is_missed(study, monkeypatch):
+    monkeypatch.setattr("hakam_projects.projects.corpus.STRETCH", 3)
+    made, texts = (
+        study("sentiment"),
+        [f"{'Kam' if number in (0, 6, 7, 9) else 'Gap'} {number}." for number in range(10)],
+    )
+    made.load([{"text": text, "sentiment": "neutral"} for text in texts], "--gold")
+    for path, listed in (("search/?words=kam", "hits"), ("sentences/?q=kam", "sentences")):
+        sizes, after = [], 0
+        while after is not None:
+            found = made.lead.call("get", f"{path}&after={after}")
+            sizes, after = [*sizes, len(found[listed])], found["after"]
+        assert sizes == [1, 0, 2, 1]
+    assert len(made.hakam("search", made.slug, "kam").stdout.splitlines()) == 4
+    for path in ("search/?words=absent", "text/?q=absent"):
+        assert (
+            'hx-trigger="load"' in (page := made.lead.page(path))
+            and "Nothing" not in page
+            and "No sentence" not in page
+        )

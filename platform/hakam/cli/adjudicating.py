@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hakam.cli import database, options
-from hakam.cli.output import BadInput, note
+from hakam.cli import database, lookups, options
+from hakam.cli.output import BadInput, echo_row, note
 
 if TYPE_CHECKING:
     from hakam_projects.projects.models import Layer, Project
@@ -16,22 +16,19 @@ if TYPE_CHECKING:
 def _layers(project: "Project", name: str) -> list["Layer"]:
     from hakam_projects.adjudication import consensus
 
-    layers = list(project.layers.all())
-    if name and name not in map(str, layers):
-        raise BadInput(f"There is no layer “{name}”. The layers are: {', '.join(map(str, layers))}.")
+    layers = [lookups.layer(project, name)] if name else list(project.layers.all())
     consensus.catch_up(project)
-    return [layer for layer in layers if name in ("", layer.name)]
+    return layers
 
 
-def _line(hit: dict[str, Any]) -> str:
-    cells = [hit["name"] or str(hit["item"]), hit["left"], hit["words"], hit["right"], "|".join(hit["labels"])]
-    return "\t".join(" ".join(cell.split()) for cell in cells)
+def _cells(hit: dict[str, Any]) -> list[object]:
+    return [hit["name"] or hit["item"], hit["left"], hit["words"], hit["right"], "|".join(hit["labels"])]
 
 
 @click.command()
 @click.argument("slug")
 @click.option("--layer", default="", metavar="NAME")
-@click.option("--json", "as_json", is_flag=True)
+@options.as_json
 def disputes(slug: str, layer: str, as_json: bool) -> None:
     """Count the waiting disputes by layer, kind and pair of labels."""
     with database.opened():
@@ -41,7 +38,7 @@ def disputes(slug: str, layer: str, as_json: bool) -> None:
         project = database.find_project(slug)
         [first, *_others] = _layers(project, layer)
         queue = Queue(Member(pk=0, project=project), first if layer else None)
-        counts = queue.counts(queue.window(None)) | {"more": False}
+        counts = queue.counts(queue.window(whole=True)) | {"more": False}
     if as_json:
         click.echo(json.dumps(counts))
         return
@@ -88,7 +85,7 @@ def search(slug: str, words: str, label: str, layer: str) -> None:
             found = hits.find(None, chosen, words, label, after=after)
             after = found["after"]
             for hit in found["hits"]:
-                click.echo(_line(hit))
+                echo_row(*_cells(hit))
 
 
 @click.command()
@@ -108,7 +105,9 @@ def consistency(context: click.Context, slug: str, layer: str) -> None:
                 found = consistency.report(None, each, page)
                 page = found["next_page"]
                 for variation in found["variations"]:
-                    click.echo("".join(f"{each}\t{_line(hit)}\n" for hit in variation["hits"]))
+                    for hit in variation["hits"]:
+                        echo_row(each, *_cells(hit))
+                    click.echo()
             total += found["count"]
             note(f"{each}: {found['count']} inconsistencies; {found['irregular_count']} irregular items.")
     context.exit(1 if total else 0)

@@ -119,6 +119,8 @@ def _stop_with_parent() -> None:
 @click.option("--attached", is_flag=True, hidden=True)
 def worker(concurrency: int, no_beat: bool, attached: bool) -> None:
     """Run background jobs: as a Celery worker with its beat when REDIS_URL is set, and otherwise alone."""
+    if hasattr(os, "nice"):
+        os.nice(5)  # on a busy machine, people's saves go first
     if attached:
         threading.Thread(target=_stop_with_parent, daemon=True).start()
     with database.opened():

@@ -14,7 +14,7 @@ from hakam_projects.adjudication.evidence import Evidence, Ruling
 from hakam_projects.adjudication.models import Decision, Dispute, Gold
 from hakam_projects.annotation import items, keys
 from hakam_projects.annotation.models import Annotation, Assignment, Item
-from hakam_projects.bulk import insert
+from hakam_projects.bulk import insert, refresh_statistics
 from hakam_projects.database import pack
 from hakam_projects.jobs.progress import Progress, silent, steps
 from hakam_projects.projects.models import Project, Task
@@ -31,6 +31,8 @@ def catch_up(project: Project, progress: Progress = silent) -> None:
         while settle_batch(task):
             done, total = done + BATCH, total or BATCH + task.items.filter(pending=True).count()
             step(min(done / total, 1))
+        if done >= 5 * BATCH:
+            refresh_statistics(Item, Gold, Dispute)
 
 
 @transaction.atomic

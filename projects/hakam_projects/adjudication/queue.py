@@ -143,9 +143,9 @@ class Queue:
         """How many items, counted up to `MOST_COUNTED`."""
         return self.points().values("position", "item").order_by("position").distinct()[:MOST_COUNTED].count()
 
-    def window(self, size: int | None = WINDOW) -> list[Waiting]:
+    def window(self, *, whole: bool = False) -> list[Waiting]:
         """The first points. A filter that few points pass reads them all, so a request should do this only once."""
-        return list(map(Waiting._make, self.ordered().values_list(*Waiting._fields)[:size]))
+        return list(map(Waiting._make, self.ordered().values_list(*Waiting._fields)[: None if whole else WINDOW]))
 
     def counts(self, window: Sequence[Waiting]) -> dict[str, Any]:
         names = dict(self.member.project.layers.values_list("id", "name"))

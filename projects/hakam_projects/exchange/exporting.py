@@ -25,7 +25,7 @@ from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import members, models
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, plain_name
 
-BATCH = 5000
+BATCH = 1000
 
 
 @dataclass
@@ -182,12 +182,11 @@ class Reading:
                         scheme.name: answer[layer.name] for layer, scheme in self.layers.items() if layer.name in answer
                     }
             return values
-        for layer, scheme in self.layers.items():
-            gold = Gold.objects.filter(
-                layer=layer, current=True, item__task=layer.task_id, item__position__range=between
-            )
-            for position, value in gold.values_list("item__position", "value"):
-                values[position][scheme.name] = value
+        names = {layer.pk: scheme.name for layer, scheme in self.layers.items()}
+        for task in {layer.task_id for layer in self.layers}:
+            gold = Gold.objects.filter(layer__in=names, current=True, item__task=task, item__position__range=between)
+            for position, layer_id, value in gold.values_list("item__position", "layer", "value"):
+                values[position][names[layer_id]] = value
         return values
 
     def _annotate(self, row: _Row, schemes: list[Scheme]) -> bool:

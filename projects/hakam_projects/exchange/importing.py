@@ -21,11 +21,10 @@ from hakam_corpus.document import Document, Passage, Shape
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
 from hakam_corpus.kinds import Scheme
-from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
-from hakam_projects.annotation.models import Annotation, Assignment, Item, Key
+from hakam_projects.annotation.models import Key
 from hakam_projects.audit import log
-from hakam_projects.bulk import outgrown, refresh_statistics, writing_behind
+from hakam_projects.bulk import writing_behind
 from hakam_projects.exchange import entries
 from hakam_projects.exchange.binding import Binding
 from hakam_projects.exchange.matching import Known, Matcher
@@ -346,5 +345,3 @@ class _Import:
             for task in self.tasks:
                 if task.overlap_share < 1 or task.audit_share:
                     items.share_out(task, task.items.filter(position__gt=self.start, closed=False))
-            if report.sentences >= BATCH or outgrown(Assignment, report.sentences):
-                refresh_statistics(models.Document, models.Sentence, Item, Assignment, Annotation, Gold)

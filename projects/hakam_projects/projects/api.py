@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -6,6 +7,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.datastructures import MultiValueDict
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -19,17 +21,24 @@ from hakam_projects.projects.access import enter
 from hakam_projects.projects.models import ROLE_CHOICES, Invitation, Member, Role
 
 
-def checked(serializer: type[serializers.BaseSerializer], data: Any, **options: Any) -> dict[str, Any]:
+@cache
+def _reused(serializer: type[serializers.Serializer], language: str) -> serializers.Serializer:
+    """Making its fields costs more than checking a save does. They keep the language of their first messages."""
+    return serializer()
+
+
+def checked(serializer: type[serializers.Serializer], data: Any, **options: Any) -> dict[str, Any]:
     """The request's values, or a 400 that names each field at fault."""
-    given = serializer(data=data, **options)
-    if not given.is_valid():
-        errors = dict(given.errors)
-        for name, field in getattr(given, "fields", {}).items():
-            if name in errors and isinstance(field, serializers.ChoiceField):
-                names = ", ".join(str(each) for each in field.choices if each != "")
-                errors[name] = [*errors[name], _("Choose one of: %(names)s.") % {"names": names}]
-        raise serializers.ValidationError(errors)
-    return dict(given.validated_data)
+    shape = serializer(**options) if options else _reused(serializer, get_language())
+    try:
+        return dict(shape.run_validation(data))
+    except serializers.ValidationError as error:
+        errors = serializers.as_serializer_error(error)
+    for name, field in shape.fields.items():
+        if name in errors and isinstance(field, serializers.ChoiceField):
+            names = ", ".join(str(each) for each in field.choices if each != "")
+            errors[name] = [*errors[name], _("Choose one of: %(names)s.") % {"names": names}]
+    raise serializers.ValidationError(errors)
 
 
 class Strict(serializers.Serializer):
