@@ -192,10 +192,11 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Hakam",
-    "DESCRIPTION": "Send `Authorization: Token …`. Offsets count code points, and the end is exclusive.",
+    "DESCRIPTION": "Send `Authorization: Token …`. Offsets count code points, and the end is exclusive.\n\n## Calls",
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_SETTINGS": {"deepLinking": False},  # it puts links inside buttons, which screen readers stumble on
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
