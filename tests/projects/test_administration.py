@@ -17,6 +17,7 @@ from hakam_projects.audit.models import Record
 from hakam_projects.jobs import running
 from hakam_projects.jobs.models import Job
 from tests.projects.conftest import Person, run_jobs
+from tests.support.files import tagged
 
 PASSWORD = "correct horse"
 
@@ -153,6 +154,20 @@ def test_anonymising_leaves_the_work_and_no_trace_of_the_name(study, admin):
     assert (made.agreement()["sentiment"]["measures"], made.export("jsonl", "--annotator", name)) == before
     stored = {label: str(list(tables.read(table._base_manager.all()))) for label, table in tables.every().items()}
     assert {label: rows for label, rows in stored.items() if "zulfiya" in rows.lower()} == {}
+
+
+def test_anonymising_reaches_filtered_figures_and_the_findings_of_rules(study, hakam):
+    made = study("pos")
+    made.work(zulfiya=[{"tokens": ["Bir", "gap"], "upos": ["NUM", None]}], ali=tagged("Bir/NUM gap/NOUN"))
+    screening = f"tasks/{made.project.tasks.get().pk}/screening/"
+    made.person("zulfiya"), made.lead.call("post", screening, status=202)
+    made.lead.call("get", "agreement/?annotator=zulfiya"), made.lead.call("get", "agreement/?since=2000-01-01")
+    run_jobs()
+    name = hakam("user", "anonymise", "zulfiya", "--yes").stdout.strip()
+    run_jobs()
+    stored = {label: str(list(tables.read(table._base_manager.all()))) for label, table in tables.every().items()}
+    assert [label for label, rows in stored.items() if "zulfiya" in rows.lower()] == []
+    assert [each["annotator"] for each in made.lead.call("get", screening)["findings"]] == [name]
 
 
 def test_the_log_says_who_changed_whose_roles_and_a_lead_sees_only_their_project(study, admin):

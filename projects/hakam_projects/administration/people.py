@@ -12,8 +12,10 @@ from hakam_projects.accounts import links
 from hakam_projects.accounts.models import User
 from hakam_projects.audit import log
 from hakam_projects.audit.models import Record
+from hakam_projects.coaching.models import Screening
 from hakam_projects.exchange.models import Import
 from hakam_projects.jobs.queue import enqueue
+from hakam_projects.projects.models import Member
 
 
 @transaction.atomic
@@ -65,10 +67,19 @@ def anonymise(user: User) -> None:
     for member in user.memberships.all():
         for each in Import.objects.filter(member__project=member.project_id):
             _rename_in_import(each, {former, member.name}, name)
+        _rename_in_results(member, name)
         enqueue("refresh", member.project_id)  # it frees what they held, and stored figures get the new name
     user.memberships.update(name=name, lead=False, adjudicator=False, annotator=False)
     Record.objects.filter(actor=user).update(actor_name=name)
     Record.objects.filter(person=user).update(person_name=name)
+
+
+def _rename_in_results(member: Member, name: str) -> None:
+    """For those that no refresh makes again. Filtered figures are measured anew when someone asks for them."""
+    member.project.measurements.exclude(selection="").delete()
+    for run in Screening.objects.filter(task__project=member.project_id):
+        renamed = [each | {"annotator": name} if each["annotator"] == member.name else each for each in run.findings]
+        Screening.objects.filter(pk=run.pk).update(findings=renamed)
 
 
 def _rename_in_import(transfer: Import, former: set[str], name: str) -> None:
