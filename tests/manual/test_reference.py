@@ -10,7 +10,7 @@ from drf_spectacular.generators import SchemaGenerator
 import hakam_scoring
 from hakam import environment
 from hakam.cli import main
-from hakam.cli.projects import SETTINGS
+from hakam.cli.settings import SETTINGS
 from hakam_corpus.formats import FORMATS
 from hakam_corpus.kinds import KINDS
 from hakam_projects.projects.presets import PRESETS

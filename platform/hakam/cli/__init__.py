@@ -17,6 +17,7 @@ from hakam.cli import (
     projects,
     releasing,
     serving,
+    settings,
     splitting,
     users,
 )
@@ -47,8 +48,9 @@ def main() -> None:
     gc.set_threshold(100_000, 10, 10)
 
 
-projects.project.add_command(users.invite_class)
 for command in (
+    settings.set_,
+    users.invite_class,
     coaching.pilot,
     coaching.team,
     coaching.standing,

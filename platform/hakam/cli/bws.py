@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from hakam_corpus.bestworst import Study
     from hakam_scoring.bestworst import Judgments, Scores
 
-_format = click.option("--format", type=options.FormatName(), default="", help="[default: recognised from the file]")
 _id_column = click.option("--id-column", default="", metavar="NAME", help="The column or key that holds an item's id.")
 
 
@@ -35,7 +34,7 @@ def bws() -> None:
 @click.option("--output", type=options.OUTPUT, required=True, help="A CSV file of Item1, Item2 and so on.")
 @_id_column
 @options.text_column
-@_format
+@options.input_format
 @options.encoding
 def tuples(items_file: Path, size: int | None, extend: Path | None, output: Path, **given: Any) -> None:
     """Make balanced tuples from a table, JSON Lines, or text with an item on each line."""
@@ -45,7 +44,7 @@ def tuples(items_file: Path, size: int | None, extend: Path | None, output: Path
 
     if given["count"] and given["appearances"] is not None:
         raise click.UsageError("Give either --count or --appearances.")
-    _spare([output], [items_file, extend])
+    options.refuse_replacing([output], [items_file, extend])
     source = Source(items_file, "", given["format"], given["encoding"], given["text_column"])
     items = read_items(source, id_column=given["id_column"], group_column=given["group_column"])
     before = list(read_tuples(Source(extend)).values()) if extend else []
@@ -70,7 +69,7 @@ def tuples(items_file: Path, size: int | None, extend: Path | None, output: Path
 @click.option("--items", type=options.INPUT, help="The items, for their texts.")
 @click.option(
     "--method",
-    type=click.Choice(["counting", "bradley_terry", "plackett_luce"]),
+    type=click.Choice(options.METHODS),
     help="[default: counting, or a project's own]",
 )
 @click.option(
@@ -84,7 +83,7 @@ def tuples(items_file: Path, size: int | None, extend: Path | None, output: Path
 @click.option("--output", type=options.OUTPUT, default="bws_scores.tsv", show_default=True)
 @_id_column
 @options.text_column
-@_format
+@options.input_format
 @options.encoding
 def score(
     file: Path | None, method: str | None, penalty: float | None, layer: str | None, output: Path, **given: Any
@@ -146,7 +145,7 @@ def _score(
     from hakam_scoring import bestworst
 
     paths = _paths(list(study.judgments), layer, output)
-    _spare(paths.values(), inputs)
+    options.refuse_replacing(paths.values(), inputs)
     try:
         scored = {name: bestworst.score(study.judgments[name], method, penalty=penalty) for name in paths}
     except (bestworst.FitError, ValueError) as error:
@@ -170,12 +169,6 @@ def _paths(names: list[str], layer: str | None, output: Path) -> dict[str, Path]
     return {
         name: output.parent / f"{output.stem}.{each}{output.suffix}" for name, each in zip(names, safe, strict=True)
     }
-
-
-def _spare(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
-    read = [path for path in inputs if path]
-    if any(output.exists() and output.samefile(path) for output in outputs for path in read):
-        raise click.BadParameter("It would replace a file that is being read.", param_hint="--output")
 
 
 def _report(name: str, judgments: "Judgments", scores: "Scores", path: Path) -> None:

@@ -2,26 +2,14 @@
 
 import json
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from hakam.cli import database
-from hakam.cli.output import BadInput, note
-
-if TYPE_CHECKING:
-    from hakam_projects.projects.models import Task
+from hakam.cli import database, lookups, options
+from hakam.cli.output import BadInput, echo_row, note
 
 task_option = click.option("--task", metavar="NAME", help="Needed where the project has several.")
-json_option = click.option("--json", "as_json", is_flag=True)
-
-
-def _task(slug: str, name: str | None) -> "Task":
-    tasks = list(database.find_project(slug).tasks.all())
-    found = [each for each in tasks if name in (None, each.name)]
-    if len(found) != 1:
-        raise BadInput(f"Name one of these tasks with --task: {', '.join(map(str, tasks))}.")
-    return found[0]
 
 
 def _figure(figure: dict[str, Any] | None) -> str:
@@ -38,7 +26,7 @@ def _figure(figure: dict[str, Any] | None) -> str:
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
 @click.option("--open-main", is_flag=True, help="End the pilot.")
 @task_option
-@json_option
+@options.as_json
 def pilot(
     slug: str, start: int | None, threshold: float, seed: int, open_main: bool, task: str | None, as_json: bool
 ) -> None:
@@ -50,7 +38,7 @@ def pilot(
         from hakam_projects.quality import agreement
         from hakam_projects.quality.selection import Selection
 
-        found = _task(slug, task)
+        found = lookups.task(database.find_project(slug), task)
         if start:
             pilots.start(found, start, threshold, seed)
         if open_main:
@@ -65,20 +53,13 @@ def pilot(
     for report in reports:
         for layer in report["layers"]:
             pairs = "; ".join(" / ".join(label or "nothing" for label in each["labels"]) for each in layer["pairs"])
-            cells = [
-                report["number"],
-                layer["name"],
-                _figure(layer["figure"]),
-                report["threshold"],
-                layer["verdict"],
-                pairs,
-            ]
-            click.echo("\t".join(map(str, cells)))
+            figure = _figure(layer["figure"])
+            echo_row(report["number"], layer["name"], figure, report["threshold"], layer["verdict"], pairs)
 
 
 @click.command()
 @click.argument("slug")
-@json_option
+@options.as_json
 def team(slug: str, as_json: bool) -> None:
     """Rank the annotators, and list the alerts."""
     with database.opened():
@@ -95,7 +76,7 @@ def team(slug: str, as_json: bool) -> None:
     click.echo("task\tname\tstanding\tsubmitted\tchecks\taudits\tagreement")
     for row in rows:
         figures = [_figure(row[name]) for name in ("checks", "audits", "agreement")]
-        click.echo("\t".join([row["task"], row["name"], row["gate"] or "working", str(row["submitted"]), *figures]))
+        echo_row(row["task"], row["name"], row["gate"] or "working", row["submitted"], *figures)
     note(*(each["text"] for each in raised))
 
 
@@ -109,12 +90,9 @@ def standing(slug: str, name: str, action: str, quota: int | None, task: str | N
     """Order someone's retraining, let them in, or set their quota. Without a number, the task's quota holds."""
     with database.opened():
         from hakam_projects.coaching import people
-        from hakam_projects.projects import members
 
-        found = _task(slug, task)
-        if not (person := members.find(found.project, name)):
-            raise BadInput(f"Nobody in {slug} is named “{name}”.")
-        people.act(None, person, found, action, quota)
+        found = lookups.task(database.find_project(slug), task)
+        people.act(None, lookups.member(found.project, name), found, action, quota)
 
 
 @click.command()
@@ -127,10 +105,9 @@ def screen(context: click.Context, slug: str, task: str | None) -> None:
         from hakam_projects.coaching import screening
 
         counted = Counter[str]()
-        for each in screening.findings(_task(slug, task), counted):
+        for each in screening.findings(lookups.task(database.find_project(slug), task), counted):
             counted["found"] += 1
-            cells = [each["name"] or str(each["item"]), each["annotator"] or "gold", each["words"], each["rule"]]
-            click.echo("\t".join(" ".join(cell.split()) for cell in cells))
+            echo_row(each["name"] or each["item"], each["annotator"] or "gold", each["words"], each["rule"])
     note(f"Golds and answers checked: {counted['checked']}. Findings: {counted['found']}.")
     context.exit(1 if counted["found"] else 0)
 
@@ -147,8 +124,7 @@ def resend(slug: str, layer: str, labels: tuple[str, ...], comment: str) -> None
         from hakam_projects.quality import progress
 
         project = database.find_project(slug)
-        if not (found := project.layers.filter(name=layer).first()):
-            raise BadInput(f"There is no layer “{layer}”. The layers are: {', '.join(map(str, project.layers.all()))}.")
+        found = lookups.layer(project, layer)
         resending.carry_out(done := resending.request(found, None, labels, comment))
         progress.refresh(project)
         note(f"Items sent back: {done.items}. With nobody to send them to: {done.unanswerable}.")

@@ -13,7 +13,7 @@ MOST_CHECKED = 50_000  # sentences; the corpus check reads them all, so in a lar
 
 @click.command("import")
 @click.argument("slug")
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.INPUT)
+@options.files
 @click.option("--gold", is_flag=True, help="Take the files' annotations as gold.")
 @click.option("--suggestions", is_flag=True, help="Offer them to annotators, in tasks with suggestions=imported.")
 @click.option("--checks", is_flag=True, help="Add items with known answers, for hidden checks only.")
@@ -118,7 +118,7 @@ def export(
         from hakam_projects.exchange import exporting, summaries
 
         project = database.find_project(slug)
-        names = [name.strip() for name in layers.split(",") if name.strip()]
+        names = options.names(layers)
         form, work_of = formats.for_output(output, format), exporting.annotator(project, annotator)
         with progress_bar("Exporting") as bar:
             report = exporting.run(

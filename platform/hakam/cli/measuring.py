@@ -14,7 +14,6 @@ def _names(_context: click.Context, _parameter: click.Parameter, given: str) -> 
     return [name.strip() for name in given.split(",")] if given else []
 
 
-_files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.INPUT)
 _annotators = click.option(
     "--annotators", default="", callback=_names, metavar="COL,COL", help="The annotators' columns in a wide table."
 )
@@ -29,26 +28,24 @@ _columns = click.option(
     metavar="ROLE=NAME",
     help="The column of the item, annotator or label in a long table.",
 )
-_format = click.option("--format", type=options.FormatName(), default="", help="[default: recognised from each file]")
 _level = click.option(
     "--level",
     type=click.Choice(["nominal", "ordinal", "interval", "ratio", "sets"], case_sensitive=False),
     help="What labels of whole items are. [default: nominal, or ordinal with --order]",
 )
 _order = click.option("--order", default="", callback=_names, metavar="A,B,C", help="All labels, from low to high.")
-_json = click.option("--json", "as_json", is_flag=True)
 
 
 @click.command()
-@_files
+@options.files
 @_level
 @_order
 @_annotators
 @_columns
 @_layers
-@_format
+@options.input_format
 @options.encoding
-@_json
+@options.as_json
 def agree(files: tuple[Path, ...], as_json: bool, **given: Any) -> None:
     """Measure agreement in a table of ratings, or between annotated files."""
     from hakam_corpus.measuring.files import Options, agree
@@ -65,9 +62,9 @@ def agree(files: tuple[Path, ...], as_json: bool, **given: Any) -> None:
 @_order
 @_columns
 @_layers
-@_format
+@options.input_format
 @options.encoding
-@_json
+@options.as_json
 def evaluate(gold: Path, predicted: Path, as_json: bool, **given: Any) -> None:
     """Score predictions against gold."""
     from hakam_corpus.measuring.files import Options, evaluate
@@ -78,13 +75,13 @@ def evaluate(gold: Path, predicted: Path, as_json: bool, **given: Any) -> None:
 
 
 @click.command()
-@_files
+@options.files
 @click.option("--method", type=click.Choice(["majority", "dawid_skene"]), default="majority", show_default=True)
 @click.option("--output", type=options.OUTPUT, required=True, help="A CSV file of item, label and confidence.")
 @_annotators
 @_columns
 @_layers
-@_format
+@options.input_format
 @options.encoding
 def consensus(files: tuple[Path, ...], method: str, output: Path, **given: Any) -> None:
     """Choose a label for each item, and estimate each annotator's accuracy."""
@@ -92,8 +89,7 @@ def consensus(files: tuple[Path, ...], method: str, output: Path, **given: Any) 
     from hakam_corpus.formats.table import inert
     from hakam_corpus.measuring.files import Options, consensus
 
-    if output.exists() and any(map(output.samefile, files)):
-        raise click.BadParameter("It would replace the ratings.", param_hint="--output")
+    options.refuse_replacing([output], files)
     decided = consensus(files, method, chosen := Options(**given))
     with replacing(output) as out:
         rows = [(inert(item), inert(label), round(confidence, 6)) for item, label, confidence in decided.rows]

@@ -2,7 +2,7 @@
 
 import click
 
-from hakam.cli import database
+from hakam.cli import database, lookups
 from hakam.cli.output import BadInput, progress_bar
 
 preview_option = click.option("--preview", is_flag=True, help="Only count what would be affected.")
@@ -31,9 +31,7 @@ def label(slug: str, layer: str, label: str, to: str | None, retire: bool, previ
         from hakam_projects.quality import progress
 
         project = database.find_project(slug)
-        found = project.layers.filter(name=layer).first()
-        if found is None:
-            raise BadInput(f"There is no layer “{layer}” in {slug}.")
+        found = lookups.layer(project, layer)
         if preview:
             click.echo(summaries.of(labels.preview(found, label, new)))
             return

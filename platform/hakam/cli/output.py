@@ -1,12 +1,15 @@
 """Results go to standard output; notes and progress to standard error."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import click
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # a terminal would act on these
 
 
 class BadInput(click.ClickException):
@@ -16,6 +19,29 @@ class BadInput(click.ClickException):
 def note(*lines: str) -> None:
     for line in lines:
         click.echo(line, err=True)
+
+
+def echo(*lines: str) -> None:
+    """For lines that quote a corpus."""
+    for line in lines:
+        click.echo(_CONTROL.sub(" ", line))
+
+
+def echo_row(*cells: object) -> None:
+    """One line, with tabs between the cells and nowhere else."""
+    click.echo("\t".join(" ".join(_CONTROL.sub(" ", str(cell)).split()) for cell in cells))
+
+
+def echo_table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for first, *rest in rows:
+        echo("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]))
+
+
+def echo_json(content: Any) -> None:
+    import msgspec
+
+    click.echo(msgspec.json.encode(content))
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Creating, changing and counting projects."""
+"""Creating projects, giving people roles in them, and reading their figures."""
 
 import json
 import os
@@ -7,39 +7,11 @@ from typing import Any
 
 import click
 
-from hakam.cli import database, options
+from hakam.cli import database, lookups, options
 from hakam.cli.output import BadInput, note, show_figures
 from hakam.cli.serving import offer_setup
 
 ROLES = click.Choice(["annotator", "adjudicator", "lead"], case_sensitive=False)
-TASK_SETTINGS: dict[str, click.ParamType] = {
-    "overlap": click.INT,
-    "consensus": click.Choice(["unanimous", "majority", "review"], case_sensitive=False),
-    "suggestions": click.Choice(["off", "imported", "frequent"]),
-    "shows": click.STRING,
-    "seed": click.INT,
-    "quota": click.INT,
-    "training": click.BOOL,
-    **dict.fromkeys(
-        ("overlap_share", "audit_share", "pass_mark", "check_rate", "warn_below", "pause_below"), click.FLOAT
-    ),
-}
-STUDY_SETTINGS: dict[str, click.ParamType] = {
-    **dict.fromkeys(("tuple_size", "appearances", "design_seed"), click.INT),
-    "method": click.Choice(["counting", "bradley_terry", "plackett_luce"], case_sensitive=False),
-    "target": click.FLOAT,
-}
-SETTINGS: dict[str, click.ParamType] = {
-    **TASK_SETTINGS,
-    **STUDY_SETTINGS,
-    "name": click.STRING,
-    "language": click.STRING,
-    "self_adjudication": click.BOOL,
-    "show_names": click.BOOL,
-    "trend_step": click.INT,
-    "archived": click.BOOL,
-    "guidelines": click.File(encoding="utf-8-sig"),
-}
 
 
 @click.command()
@@ -126,10 +98,9 @@ def member(slug: str, name: str, roles: tuple[str, ...], remove: bool) -> None:
         found = database.find_project(slug)
         if not remove:
             *_earlier, person = [members.add(found, name, Role(role)) for role in roles]
-        elif known := members.find(found, name):
-            person = members.set_roles(known, set(known.roles).difference(roles))
         else:
-            raise BadInput(f"Nobody in {slug} is named “{name}”.")
+            known = lookups.member(found, name)
+            person = members.set_roles(known, set(known.roles).difference(roles))
         note(f"{person.name} in {slug}: {', '.join(person.roles) or 'no role'}.")
 
 
@@ -150,71 +121,9 @@ def invite(slug: str, role: str) -> None:
         )
 
 
-@project.command(
-    "set",
-    epilog=f"Keys: {', '.join(SETTINGS)}. shows lists layers, as A,B. quota=0 lifts it. guidelines is a Markdown file.",
-)
-@click.argument("slug")
-@click.argument("settings", metavar="KEY=VALUE...", nargs=-1, required=True)
-@click.option("--task", metavar="NAME", help="Change the settings of this task only.")
-@click.pass_context
-def set_(context: click.Context, slug: str, settings: tuple[str, ...], task: str | None) -> None:
-    """Change a project's settings."""
-    given = options.pairs(settings)
-    if unknown := given.keys() - SETTINGS.keys():
-        raise BadInput(f"There is no setting “{min(unknown)}”. The settings are: {', '.join(SETTINGS)}.")
-    values = {key: SETTINGS[key].convert(value, click.Argument([key]), context) for key, value in given.items()}
-    with database.opened():
-        from django.db import transaction
-
-        from hakam_projects.guidelines import versions
-        from hakam_projects.projects import corpus
-        from hakam_projects.quality import progress
-        from hakam_projects.ranking import designs
-        from hakam_projects.workspace import scheme
-
-        found = database.find_project(slug)
-        tasks = [each for each in found.tasks.all() if task in (None, each.name)]
-        if not tasks:
-            raise BadInput(f"There is no task “{task}”. The tasks are: {', '.join(map(str, found.tasks.all()))}.")
-        with transaction.atomic():
-            corpus.lock(found)
-            changes = {key: values.pop(key) for key in TASK_SETTINGS if key in values}
-            if changes.get("suggestions") == "off":
-                changes["suggestions"] = ""
-            if changes.get("quota") == 0:
-                changes["quota"] = None
-            if "shows" in changes:
-                ids, names = (
-                    dict(found.layers.values_list("name", "id")),
-                    [name.strip() for name in changes["shows"].split(",") if name],
-                )
-                if not ids.keys() >= set(names):
-                    raise BadInput(f"shows takes some of these layers: {', '.join(ids)}.")
-                changes["shows"] = [ids[name] for name in names]
-            for each in tasks if changes else []:
-                scheme.save_task(found, each, **changes)
-            if design := {key: values.pop(key) for key in STUDY_SETTINGS if key in values}:
-                if not found.ranks:
-                    raise BadInput(f"Only a best-worst study has the setting “{min(design)}”.")
-                if added := designs.change(found, **design):
-                    note(f"New tuples in the design: {added:,}.")
-            guidelines = values.pop("guidelines", None)
-            if guidelines:
-                try:
-                    versions.publish(found, guidelines.read(), None)
-                except UnicodeError:
-                    raise BadInput(f"{guidelines.name} is not UTF-8 text.") from None
-            for key, value in values.items():
-                setattr(found, key, value)
-            found.full_clean()
-            found.save()
-        progress.refresh(found)
-
-
 @project.command()
 @click.argument("slug")
-@click.option("--json", "as_json", is_flag=True)
+@options.as_json
 def status(slug: str, as_json: bool) -> None:
     """Count items, annotations, gold and disputes."""
     with database.opened():
@@ -235,7 +144,7 @@ def status(slug: str, as_json: bool) -> None:
 @click.option("--until", type=click.DateTime(["%Y-%m-%d"]), help="Only items compared on or before this day.")
 @click.option("--version", type=click.INT, help="Only answers given under this version of the guidelines.")
 @click.option("--round", type=click.INT, help="The answers of this pilot round instead.")
-@click.option("--json", "as_json", is_flag=True)
+@options.as_json
 def agreement(slug: str, as_json: bool, **given: Any) -> None:
     """Measure each layer's agreement, with 95% intervals."""
     with database.opened():

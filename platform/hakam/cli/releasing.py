@@ -18,7 +18,7 @@ SHARING = click.Choice(["leads", "sealed", "open"])
 @click.argument("slug")
 @click.option("--set-aside", multiple=True, type=PROBLEMS, help="All texts with this problem and no answers or gold.")
 @click.option("--bring-back", multiple=True, type=PROBLEMS)
-@click.option("--json", "as_json", is_flag=True)
+@options.as_json
 @click.pass_context
 def check(
     context: click.Context, slug: str, set_aside: tuple[str, ...], bring_back: tuple[str, ...], as_json: bool

@@ -8,18 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hakam.cli import options
-from hakam.cli.output import BadInput, note
+from hakam.cli.leaks import SHOWN, echo_leaks, leak_records, marked
+from hakam.cli.output import BadInput, echo, echo_json, echo_table, note
 
 if TYPE_CHECKING:
     from hakam_corpus.formats import Source
-    from hakam_corpus.releasing.verifying import PlacedLeak
 
-SHOWN = 20  # findings of one kind, unless --all is given
-_CONTEXT = 80  # characters on each side of shared words
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # a terminal would act on these
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_files = click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.INPUT)
 _window = click.option("--window", default=8, show_default=True, help="So many words in a row count as shared text.")
 _language = click.option(
     "--language",
@@ -27,8 +23,6 @@ _language = click.option(
     metavar="CODE",
     help="Cyrillic matches Uzbek in Latin letters unless this names another language.",
 )
-_format = click.option("--format", type=options.FormatName(), default="", help="[default: recognised from each file]")
-_json = click.option("--json", "as_json", is_flag=True)
 _all = click.option("--all", "everything", is_flag=True, help=f"Show every finding, not only the first {SHOWN}.")
 
 
@@ -40,64 +34,19 @@ def _sources(paths: Sequence[Path], given: dict[str, Any]) -> list["Source"]:
     return [Source(path, notes=notes, **given) for path in paths]
 
 
-def _echo(*lines: str) -> None:
-    for line in lines:
-        click.echo(_CONTROL.sub(" ", line))
-
-
-def _echo_json(content: Any) -> None:
-    import msgspec
-
-    click.echo(msgspec.json.encode(content))
-
-
-def _echo_table(rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for first, *rest in rows:
-        _echo("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]))
-
-
-def _marked(text: str, marks: Sequence[tuple[int, int]]) -> str:
-    first, last = (marks[0][0], marks[-1][1]) if marks else (0, 0)
-    done = max(0, first - _CONTEXT)
-    parts = ["…" * (done > 0)]
-    for start, end in marks:
-        parts.append(f"{text[done:start]}[[{text[start:end]}]]")
-        done = end
-    return "".join(parts) + text[done : last + _CONTEXT] + "…" * (len(text) > last + _CONTEXT)
-
-
-def _echo_leaks(found: Sequence["PlacedLeak"], everything: bool) -> None:
-    for place, other, leak in found[: None if everything else SHOWN]:
-        own, others = leak.marks()
-        _echo(f"{place} {'repeats' if leak.duplicate else 'shares words with'} {other}")
-        _echo(f"  {_marked(leak.text, own)}", f"  {_marked(leak.other_text, others)}", "")
-    if len(found) > SHOWN and not everything:
-        _echo(f"{len(found) - SHOWN:,} more are shown with --all.", "")
-
-
-def _leak_records(found: Sequence["PlacedLeak"]) -> list[dict[str, Any]]:
-    return [
-        {"place": place, "text": leak.text, "marks": marks, "duplicate": leak.duplicate}
-        | {"other_place": other, "other_text": leak.other_text, "other_marks": other_marks}
-        for place, other, leak in found
-        for marks, other_marks in [leak.marks()]
-    ]
-
-
 @click.command()
-@_files
+@options.files
 @_window
 @_language
 @click.option("--script", default="", metavar="NAME", help="Such as Latin. [default: that of most items]")
 @click.option(
     "--script-share", default=0.5, show_default=True, help="An item with more of its letters in others is reported."
 )
-@_format
+@options.input_format
 @options.encoding
 @options.text_column
 @_all
-@_json
+@options.as_json
 def check(
     files: tuple[Path, ...],
     window: int,
@@ -124,16 +73,16 @@ def check(
         if as_json or (shown[finding.problem] > SHOWN and not everything):
             continue
         about = f"of {finding.other}" if finding.other else finding.detail
-        _echo(f"{finding.id}: {finding.problem.replace('_', ' ')} {about}".rstrip())
+        echo(f"{finding.id}: {finding.problem.replace('_', ' ')} {about}".rstrip())
         for one, two in [(text, other), (other, text)] if other else [(text, "")] * bool(text.strip()):
-            _echo(f"  {_marked(one, comparison.marks(one, two) if two else [])}")
+            echo(f"  {marked(one, comparison.marks(one, two) if two else [])}")
     if as_json:
-        _echo_json(result)
+        echo_json(result)
     else:
         counts = [[problem.replace("_", " ").capitalize(), f"{count:,}"] for problem, count in result.counts.items()]
         forms = [[f"Apostrophe {each} U+{ord(each):04X}", f"{n:,}"] for each, n in result.apostrophes.items() if n]
-        _echo(*[""] * bool(result.findings))
-        _echo_table([["Items", f"{result.items:,}"], ["Script", result.script or "none"], *counts, *forms])
+        echo(*[""] * bool(result.findings))
+        echo_table([["Items", f"{result.items:,}"], ["Script", result.script or "none"], *counts, *forms])
         if max(shown.values()) > SHOWN and not everything:
             note(f"Only the first {SHOWN} of each kind are shown. Use --all for the rest.")
     click.get_current_context().exit(bool(result.findings))
@@ -148,7 +97,7 @@ def _ratios(_context: click.Context, _parameter: click.Parameter, given: str) ->
 
 
 @click.command()
-@_files
+@options.files
 @click.option("--output", required=True, metavar="DIR", type=click.Path(path_type=Path), help="A new or empty folder.")
 @click.option("--ratios", default="80,10,10", show_default=True, callback=_ratios, help="Of train, dev and test.")
 @click.option("--seed", default=0, show_default=True)
@@ -161,7 +110,7 @@ def _ratios(_context: click.Context, _parameter: click.Parameter, given: str) ->
 @click.option("--address", default="", help="Where the files came from.")
 @click.option("--source-version", default="")
 @click.option("--licence", default="", help="Of the files.")
-@_format
+@options.input_format
 @options.encoding
 @options.text_column
 def split(files: tuple[Path, ...], output: Path, earlier: tuple[Path, ...], name: str, **given: Any) -> None:
@@ -173,12 +122,12 @@ def split(files: tuple[Path, ...], output: Path, earlier: tuple[Path, ...], name
     about = [given.pop(key) for key in ("address", "source_version", "licence")]
     facts = Facts(name=name, sources=[Origin(path.name, sha256_of(path), *about) for path in files])
     manifest = split_files(_sources(files, given), output, method, facts, earlier=earlier)
-    _echo_table(card.comparison(manifest.splits))
+    echo_table(card.comparison(manifest.splits))
     leaks = manifest.leak_check
-    _echo("", f"No leaks in {leaks.checked:,} held-out items. Too short for a window: {leaks.too_short:,}.")
-    _echo(*card.set_aside(manifest))
+    echo("", f"No leaks in {leaks.checked:,} held-out items. Too short for a window: {leaks.too_short:,}.")
+    echo(*card.set_aside(manifest))
     if changes := manifest.changes:
-        _echo(f"Added: {len(changes.added):,}. Removed: {len(changes.removed):,}. Changed: {len(changes.changed):,}.")
+        echo(f"Added: {len(changes.added):,}. Removed: {len(changes.removed):,}. Changed: {len(changes.changed):,}.")
     note(*manifest.warnings, f"Written to {output}.")
 
 
@@ -187,11 +136,11 @@ def split(files: tuple[Path, ...], output: Path, earlier: tuple[Path, ...], name
 @click.argument("test", type=options.INPUT)
 @_window
 @_language
-@_format
+@options.input_format
 @options.encoding
 @options.text_column
 @_all
-@_json
+@options.as_json
 def leaks(train: Path, test: Path, window: int, language: str, everything: bool, as_json: bool, **given: Any) -> None:
     """Check every item of TEST against all of TRAIN, which may be of any size. Exits with 1 if any leaks."""
     from hakam_corpus.releasing import leaks_in_files
@@ -201,10 +150,10 @@ def leaks(train: Path, test: Path, window: int, language: str, everything: bool,
     if as_json:
         counts = {"checked": result.checked, "leaked": len(found), "duplicates": result.duplicates}
         counts |= {"too_short": result.too_short, "window": window, "training_words": result.training_words}
-        _echo_json({**counts, "items": _leak_records(found)})
+        echo_json({**counts, "items": leak_records(found)})
     else:
-        _echo_leaks(found, everything)
-        _echo(
+        echo_leaks(found, everything)
+        echo(
             f"Checked {result.checked:,} items against {result.training_words:,} words of training text.",
             f"Leaked: {len(found):,}. Of those, repeated whole: {result.duplicates:,}.",
             f"Too short for a window of {window} words, and only compared whole: {result.too_short:,}.",
@@ -215,7 +164,7 @@ def leaks(train: Path, test: Path, window: int, language: str, everything: bool,
 @click.command()
 @click.argument("folder", metavar="DIR", type=_FOLDER)
 @_all
-@_json
+@options.as_json
 def verify(folder: Path, everything: bool, as_json: bool) -> None:
     """Recheck a release's hashes and its leak check. Exits with 1 if anything differs."""
     from hakam_corpus.releasing import verify
@@ -223,13 +172,13 @@ def verify(folder: Path, everything: bool, as_json: bool) -> None:
     verdict = verify(folder)
     note(*verdict.notes)
     if as_json:
-        _echo_json({"ok": not verdict.problems, "problems": verdict.problems, "leaks": _leak_records(verdict.leaks)})
+        echo_json({"ok": not verdict.problems, "problems": verdict.problems, "leaks": leak_records(verdict.leaks)})
     elif verdict.problems:
-        _echo_leaks(verdict.leaks, everything)
-        _echo(*verdict.problems)
+        echo_leaks(verdict.leaks, everything)
+        echo(*verdict.problems)
     else:
         manifest = verdict.manifest
-        _echo(
+        echo(
             f"All {len(manifest.files)} files match the manifest, whose digest is {manifest.digest}.",
             f"No leaks in {manifest.leak_check.checked:,} held-out items, with a window of {manifest.method.window}.",
         )
@@ -242,14 +191,14 @@ def verify(folder: Path, everything: bool, as_json: bool) -> None:
 @click.option(
     "--tokenizer", "given", multiple=True, type=options.INPUT, help="A tokenizer.json to measure instead of training."
 )
-@_json
+@options.as_json
 def fertility(folder: Path, vocab_size: int, given: tuple[Path, ...], as_json: bool) -> None:
     """Count tokens per word on a release, in the original and the normalised Uzbek spelling."""
     from hakam_corpus.releasing import measure_fertility
 
     found = measure_fertility(folder, vocab_size, given)
     if as_json:
-        _echo_json({"tokenizers": found})
+        echo_json({"tokenizers": found})
         return
     rows = [["Tokenizer", "Vocabulary", "Side", "Words", "Original text (95%)", "Normalised text (95%)"]]
     for each in found:
@@ -259,7 +208,7 @@ def fertility(folder: Path, vocab_size: int, given: tuple[Path, ...], as_json: b
                 for rate in rates.values()
             ]
             rows.append([each.name, f"{each.vocab_size:,}", side, f"{rates['original'].words:,}", *cells])
-    _echo_table(rows)
+    echo_table(rows)
 
 
 COMMANDS: list[click.Command] = [check, split, leaks, verify, fertility]

@@ -15,7 +15,7 @@ from hakam_projects.adjudication.models import LIVE
 from hakam_projects.annotation.answers import Answer, current
 from hakam_projects.annotation.models import Annotation, Assignment, Suggestion
 from hakam_projects.audit import log
-from hakam_projects.database import chunks, pack
+from hakam_projects.database import chunks
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.mending.following import Affected, follow
@@ -58,19 +58,14 @@ def _outside(layer: Layer, scheme: Scheme) -> int:
     return values.total()
 
 
-def _mention(label: str) -> str:
-    """What the stored form of any value with this label contains. Case=Dat may be stored as Case=Acc,Dat."""
-    return pack(label.rpartition("=")[2] or label)[1:-1]
-
-
 def preview(layer: Layer, old: str, new: str) -> Affected:
     _new_labels(layer, old, new)
     scheme, names = layer.scheme(), {old: new or None}
-    given = current().filter(assignment__item__task=layer.task_id, answer__contains=_mention(old))
+    given = current().filter(assignment__item__task=layer.task_id, answer__contains=labels.mention(old))
     answers = (
         (item, answer.get(layer.name)) for item, answer in given.values_list("assignment__item", "answer").iterator()
     )
-    gold = layer.gold.filter(current=True, value__contains=_mention(old)).values_list("item", "value").iterator()
+    gold = layer.gold.filter(current=True, value__contains=labels.mention(old)).values_list("item", "value").iterator()
     answered, golden = (
         [item for item, value in rows if value and scheme.kind.relabel(value, names, scheme) != value]
         for rows in (answers, gold)
@@ -84,7 +79,7 @@ def apply(layer: Layer, old: str, new: str, progress: Progress = silent) -> Affe
     """Retiring a label removes what has it, and sends those items for review."""
     corpus.amend(layer.project)
     layer.refresh_from_db()
-    scheme, affected, mention = layer.scheme(), Affected(), _mention(old)
+    scheme, affected, mention = layer.scheme(), Affected(), labels.mention(old)
     layer.labels = _new_labels(layer, old, new)
 
     def change(answer: Answer) -> Answer:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus.document import BLANK
 from hakam_corpus.kinds.base import LONGEST_LABEL, MOST_LABELS, Kind
+from hakam_projects.database import pack
 
 # Keys are physical positions, named after a US keyboard. 0 means "nothing here".
 KEYS = "abcdefghijklmnopqrstuvwxyz123456789.,;"
@@ -55,6 +56,11 @@ def worded(wording: dict[str, str], kind: Kind) -> dict[str, str]:
         cause = _("A question is plain text of at most %(most)d characters.") % {"most": LONGEST_DESCRIPTION}
         raise ValidationError({"wording": cause})
     return {name: text.strip() for name, text in wording.items() if text.strip()}
+
+
+def mention(label: str) -> str:
+    """What the stored form of any value with this label contains. Case=Dat may be stored as Case=Acc,Dat."""
+    return pack(label.rpartition("=")[2] or label)[1:-1]
 
 
 def _problem(label: Label, earlier: list[Label]) -> str:

@@ -197,7 +197,7 @@ def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, A
     def mentions(column: str) -> Q:
         return (
             Q(
-                *(Q(**{f"{column}__contains": pack(label.rpartition("=")[2] or label)[1:-1]}) for label in having),
+                *(Q(**{f"{column}__contains": labels.mention(label)}) for label in having),
                 _connector=Q.OR,
             )
             if len(having) <= 200
