@@ -72,7 +72,7 @@ document.addEventListener("htmx:afterSettle", (event) => {
   const polling = part.matches("[hx-get], :has([hx-get])");
   reachOverflow();
   if (summary() !== told) announce((told = summary()) ?? "");
-  else if (requestConfig.verb === "get" && !polling && old.textContent.trim()) {
+  else if (requestConfig.verb === "get" && !polling && old.id !== "background" && old.textContent.trim()) {
     announce(news.dataset.finished ?? "");
     showResult(part);
   }
