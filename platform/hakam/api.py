@@ -50,10 +50,11 @@ def refusal(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Conflict):
         return Response({"detail": str(error)}, status=409)
     if isinstance(error, exceptions.NotAuthenticated):
-        error.detail = _("Send the header “Authorization: Token …”. You can make a token on your account page.")
+        cause = _("Send the header “Authorization: Token …”. You can make a token on your account page.")
+        error.detail = exceptions.ErrorDetail(cause)
     if isinstance(error, exceptions.UnsupportedMediaType):
         takes = context["request"].parsers[0].media_type
-        error.detail = _("Send this call's body as %(type)s.") % {"type": takes}
+        error.detail = exceptions.ErrorDetail(_("Send this call's body as %(type)s.") % {"type": takes})
     return views.exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)
 
 
