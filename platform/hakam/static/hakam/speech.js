@@ -9,7 +9,7 @@ let pending = [];
 /** All that one action has to say is said together, and once. @param {string} text */
 export function say(text) {
   if (!text.trim() || pending.includes(text) || pending.push(text) > 1) return;
-  queueMicrotask(() => {
+  setTimeout(() => {
     // A new element each time, or the same words twice running would be no change.
     const line = find("#spoken").appendChild(make("p", {}, pending.join("; ")));
     pending = [];
