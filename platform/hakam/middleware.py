@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from django.views import defaults
 
 from hakam import logs
+from hakam_corpus.extensions import NotInstalled
 from hakam_projects.accounts import language, throttling
 from hakam_projects.languages import speaking
 
@@ -72,6 +73,8 @@ class Guard:
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, NotInstalled):
+            return _refusal(request, 409, str(error))
         if response := _outage(request, error):
             logger.error("A request could not be served. %s", logs.cause(error))
         return response

@@ -85,9 +85,17 @@ def test_slips_in_a_request_are_named(study):
     assert "still being written" in made.lead.call("get", f"exports/{export['id']}/file/", status=409)["detail"]
 
 
+def test_a_layer_whose_package_is_gone_is_named(study):
+    made = study("sentiment", TEXTS)
+    made.project.layers.update(kind="translation")
+    assert "Install the package" in made.page("", status=409)
+    assert "translation" in made.person("ali").next(status=409)["detail"]
+
+
 @pytest.mark.parametrize("form", [{"columns": json.dumps({"sentiment": "guess"})}, {"columns.sentiment": "guess"}])
 def test_predictions_come_from_a_named_column(study, form):
     made = study("sentiment", TEXTS)
+    assert "Name the column" in upload(made, "text,guess\nBir.,neutral", mode="suggestions")["error"]
     assert upload(made, "text,sentiment,guess\nBir.,positive,neutral", mode="suggestions", **form)["state"] == "done"
     assert [item["suggestion"] for item in made.lead.call("get", "items/")["items"]] == [
         {"sentiment": "neutral"},

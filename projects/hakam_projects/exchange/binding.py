@@ -64,6 +64,9 @@ class Binding:
             lacking = [scheme.name for scheme in self._schemes]
         if lacking:
             cause = _("Nothing in this file fits the layer %(layers)s. Besides text it holds: %(names)s.")
+            cause += (" " + _("Name the column as the layer is named, or choose which column to read.")) * bool(
+                self.found
+            )
             raise InputError(cause % {"layers": ", ".join(lacking), "names": ", ".join(self.found) or _("nothing")})
 
     def _candidate(self, scheme: Scheme) -> str | None:

@@ -29,7 +29,7 @@ def page(member: Member, task: Task, after: int = -1, limit: int = MOST_ITEMS) -
     ahead = task.items.filter(position__gt=after).exclude(state=Item.State.ASIDE).order_by("position")
     found = list(ahead[: limit + 1])
     shown = _fitting(found[:limit])
-    rows = {
+    rows: dict[int, dict[str, Any]] = {
         item.pk: items.describe(item.pk, text) | {"state": item.state, "answers": {}, "gold": {}, "suggestion": {}}
         for item, text in zip(
             shown, items.passages([(each.sentence_id, each.document_id) for each in shown]), strict=True
@@ -67,7 +67,7 @@ def _record(member: Member, latest: dict[Member | None, datetime]) -> None:
     """It counts as a download of each one's work. The pages of one reading count once, unless there is newer work."""
     now = timezone.now()
     recent = Exposure.objects.filter(member=member, item=None, first_at__gt=now - ONE_READING).order_by("as_of")
-    covered = dict(recent.values_list("work_of", "as_of"))
+    covered: dict[int | None, datetime | None] = dict(recent.values_list("work_of", "as_of"))
     for whose, at in latest.items():
         if whose != member and at >= (covered.get(whose.pk if whose else None) or at):
             blindness.saw_download(member, now, whose)

@@ -33,7 +33,7 @@ def checked(serializer: type[serializers.Serializer], data: Any, **options: Any)
     try:
         return dict(shape.run_validation(data))
     except serializers.ValidationError as error:
-        errors = serializers.as_serializer_error(error)
+        errors: dict[str, Any] = serializers.as_serializer_error(error)
     for name, field in shape.fields.items():
         if name in errors and isinstance(field, serializers.ChoiceField):
             names = ", ".join(str(each) for each in field.choices if each != "")
