@@ -14,6 +14,7 @@ from hakam_corpus import extensions
 PACKAGE = Path(__file__).parent
 HAKAM_HOME = home.folder()
 HAKAM_URL = env.site("HAKAM_URL")
+HAKAM_ADDRESS = home.address()  # for links in mail that no request asked for
 REDIS_URL = env.url("REDIS_URL", ("redis", "rediss", "redis+socket"), "redis://host/0")
 
 DEBUG = env.switch("HAKAM_DEBUG")

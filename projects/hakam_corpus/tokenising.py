@@ -1,6 +1,8 @@
 """Splits raw text into sentences and words, keeping every character and its offset."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import regex
 
@@ -76,11 +78,16 @@ def _sentence_ends(text: str, start: int, end: int) -> Iterator[int]:
 def split(text: str, boundary: Boundary, *, by_line: bool = False, keep_whole: Sequence[Span] = ()) -> Document:
     """Text as a document whose `text` is the same again. No sentence ends inside a span of `keep_whole`."""
     stretches = [match.span() for match in _LINE.finditer(text)] if by_line else [(0, len(text))]
-    sentences, done = [], 0
+    sentences, done, spans = [], 0, sorted(keep_whole)
+    reach = list(accumulate((span[1] for span in spans), max, initial=0))
+
+    def inside(offset: int) -> bool:
+        return offset < reach[bisect_left(spans, (offset,))]
+
     for first, last in stretches:
         for cut in _sentence_ends(text, first, last):
             start, end = trimmed(text, done, cut)
-            if start < end and not any(a < end < b for a, b, _ in keep_whole):
+            if start < end and not inside(end):
                 sentences.append(Passage(text[start:end], words(text[start:end]), before=text[done:start]))
                 done = end
     return Document(sentences, boundary, after=text[done:]).lay_out()

@@ -218,3 +218,16 @@ def test_one_document_of_many_sentences_is_matched(study):
     for name in "ab":
         made.load("-DOCSTART- O\n\n" + text, "--annotator", name, name="a.conll")
     assert made.status() == (5000, 10000, 5000, 0)
+
+
+def test_a_corrected_file_corrects_explanations_and_ends_a_recall(study):
+    made = study("sentiment")
+    for why in ("It is rude.", "It complains."):
+        made.load([{"text": "Yomon.", "sentiment": "negative", "explanation": why}], "--practice")
+    assert [key.explanation for key in made.project.tasks.get().keys.all()] == ["It complains."]
+    ali = made.person("ali")
+    made.work(ali=[{"text": "Bir.", "sentiment": "positive"}], vali=[{"text": "Bir.", "sentiment": "negative"}])
+    made.lead.refer(made.lead.dispute()["item"]["id"], "returned", "Look again.")
+    assert ali.next()["comment"] == "Look again."
+    made.work(ali=[{"text": "Bir.", "sentiment": "negative"}])
+    ali.next(status=204)

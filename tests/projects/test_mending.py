@@ -269,3 +269,13 @@ def test_a_numeric_scale_is_not_narrowed_under_its_values(study):
     path = f"layers/{made.layer('score')['id']}/relabel/"
     assert "outside the scale: 1" in str(made.lead.call("post", path, {"label": "10", "to": "5"}, 400))
     made.lead.call("post", path, {"label": "10", "to": "9"}, 202)
+
+
+def test_the_preview_of_a_large_corpus_says_where_it_counted(study, monkeypatch):
+    monkeypatch.setattr("hakam_projects.mending.labels.PREVIEWED", 2)
+    made = study("sentiment")
+    made.load([{"text": f"Gap {number}.", "sentiment": "neutral"} for number in range(5)], "--gold")
+    page = made.lead.page(
+        f"settings/layers/{made.layer('sentiment')['id']}/relabel/", {"label": "neutral", "to": "flat"}
+    )
+    assert "Gold that changes: 2." in page and "for the first 2 sentences" in page

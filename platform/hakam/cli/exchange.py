@@ -61,13 +61,14 @@ def import_(
         raise BadInput("Use only one of --gold, --annotator, --suggestions, --checks, --practice and --test.")
     with database.opened():
         from hakam_projects.exchange import importing, summaries
+        from hakam_projects.exchange.options import Mode, Options
         from hakam_projects.jobs.queue import enqueue
         from hakam_projects.quality import progress
         from hakam_projects.releases import checking
 
         project = database.find_project(slug)
-        mode = modes[0] if modes else importing.Mode.TEXT
-        chosen = importing.Options(mode, annotator or "", columns=options.pairs(columns), **more)
+        mode = modes[0] if modes else Mode.TEXT
+        chosen = Options(mode, annotator or "", columns=options.pairs(columns), **more)
         named = [(path, click.format_filename(path.name)) for path in files]
         chosen.choices, chosen.tuples = choices or "", click.format_filename(tuples) if tuples else ""
         with progress_bar("Importing") as bar:

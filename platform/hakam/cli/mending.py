@@ -33,7 +33,7 @@ def label(slug: str, layer: str, label: str, to: str | None, retire: bool, previ
         project = database.find_project(slug)
         found = lookups.layer(project, layer)
         if preview:
-            click.echo(summaries.of(labels.preview(found, label, new)))
+            click.echo(summaries.of(labels.preview(found, label, new, whole=True)))
             return
         done = labels.request(found, None, label, new)
         with progress_bar("Mending") as bar:

@@ -59,7 +59,7 @@ def _from_config(path: Path, **details: Any) -> None:
     from django.db import transaction
 
     from hakam_corpus.formats import Source
-    from hakam_projects.exchange.importing import Options
+    from hakam_projects.exchange.options import Options
     from hakam_projects.quality import progress
     from hakam_projects.ranking import files, potato
 

@@ -11,8 +11,9 @@ from rest_framework.response import Response
 
 from hakam_projects.adjudication import concordances, decisions, disputes, feedback, precedents, provenance, referrals
 from hakam_projects.adjudication import serializers as shapes
+from hakam_projects.adjudication.holds import hold, keep_holds
 from hakam_projects.adjudication.models import Batch
-from hakam_projects.adjudication.queue import Queue, hold, keep_holds
+from hakam_projects.adjudication.queue import Queue
 from hakam_projects.annotation import blindness
 from hakam_projects.annotation.models import Item
 from hakam_projects.audit import log

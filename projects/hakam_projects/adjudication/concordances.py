@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus import concordance, patterns
 from hakam_projects.adjudication import consensus, decisions, evidence, queue
+from hakam_projects.adjudication.holds import held_elsewhere
 from hakam_projects.adjudication.listing import listed
 from hakam_projects.adjudication.models import LIVE, Batch, Decision, Dispute, Gold
 from hakam_projects.annotation import blindness, items, keys
@@ -30,14 +31,14 @@ def signed(pattern: int) -> int:
 
 
 def open_points(member: Member, pattern: int) -> QuerySet[Dispute]:
-    elsewhere = queue.held_elsewhere(member).filter(item=OuterRef("item"))
+    elsewhere = held_elsewhere(member).filter(item=OuterRef("item"))
     return queue.Queue(member).points().filter(pattern=pattern).exclude(layer=None).exclude(Exists(elsewhere))
 
 
 def lines(member: Member, points: QuerySet[Dispute]) -> list[dict[str, Any]]:
     """Points with their words in context. Having looked, the person is no longer blind to their items."""
     found = list(points.select_related("item").prefetch_related("layer"))
-    texts = items.passages([(each.item.sentence_id, each.item.document_id) for each in found])
+    texts = items.texts_of(each.item for each in found)
     blindness.saw_items(member, {each.item_id for each in found})
     return [
         {
@@ -110,7 +111,7 @@ def settle(member: Member, pattern: int, side: str, point_ids: Sequence[int], re
 
 def _decisions(member: Member, points: list[Dispute], side: str) -> Iterable[Decision]:
     found, language = evidence.gather([each.item_id for each in points]), member.project.language
-    texts = items.passages([(each.item.sentence_id, each.item.document_id) for each in points])
+    texts = items.texts_of(each.item for each in points)
     compared = {}
     for row, text in zip(points, texts, strict=True):
         layer, own = row.layer, found[row.item_id]

@@ -7,6 +7,7 @@ from hakam_corpus.comparison import Point, marks
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Claims
 from hakam_projects.adjudication import evidence, queue
+from hakam_projects.adjudication.holds import held_elsewhere
 from hakam_projects.adjudication.listing import pattern_key
 from hakam_projects.annotation import assistance, blindness, items
 from hakam_projects.annotation.models import Item
@@ -36,7 +37,7 @@ def show(member: Member, item: Item) -> dict[str, Any]:
             _point(point, layer, text, voters, weighing.chosen.get(index), project.language)
             for index, point in enumerate(weighing.comparison.points)
         ]
-    holder = queue.held_elsewhere(member).filter(item=item).values_list("member__name", flat=True).first()
+    holder = held_elsewhere(member).filter(item=item).values_list("member__name", flat=True).first()
     referrals = item.referrals.order_by("-id").values_list("action", "member__name", "comment")[:3]
     return {
         "item": items.describe(item.pk, text),

@@ -45,9 +45,7 @@ def page(member: Member, before: int | None = None) -> dict[str, Any]:
     reasons = Decision.objects.filter(item__in=[each.item_id for each in shown], standing=True)
     decided = list(reasons.values_list("item", "layer", "extent", "reason"))
     listed = []
-    for each, text in zip(
-        shown, items.passages([(a.item.sentence_id, a.item.document_id) for a in shown]), strict=True
-    ):
+    for each, text in zip(shown, items.texts_of(a.item for a in shown), strict=True):
         found = []
         for gold in differing[each.item_id]:
             scheme = schemes[gold.layer_id]

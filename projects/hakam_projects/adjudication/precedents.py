@@ -34,7 +34,7 @@ def of(member: Member, pattern: int, besides: int | None = None) -> dict[str, An
 def _examples(member: Member, keys: Sequence[int]) -> list[dict[str, Any]]:
     found = Decision.objects.select_related("item", "decided_by").in_bulk(keys)
     decisions = [found[key] for key in keys]
-    texts = items.passages([(each.item.sentence_id, each.item.document_id) for each in decisions])
+    texts = items.texts_of(each.item for each in decisions)
     blindness.saw_items(member, {each.item_id for each in decisions})
     return [
         {

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
 from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -11,19 +10,17 @@ from typing import Any, NamedTuple
 from django import forms
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from hakam_corpus.kinds.base import DIFFERENCES
 from hakam_projects.adjudication import consensus
+from hakam_projects.adjudication.holds import held_elsewhere, hold
 from hakam_projects.adjudication.listing import listed
-from hakam_projects.adjudication.models import Dispute, Hold
+from hakam_projects.adjudication.models import Dispute
 from hakam_projects.annotation.models import Assignment, Item
-from hakam_projects.database import query, timestamp
 from hakam_projects.projects.access import check_seal
 from hakam_projects.projects.models import Layer, Member, Project
 
-HOLD = timedelta(minutes=10)
 WINDOW = 10_000  # points; a request counts, and looks for patterns, among the first so many
 MOST_COUNTED = 1000  # items, beside the editor
 KINDS = {**{name: _(title) for name, title in DIFFERENCES.items()}, Dispute.REVIEW: _("Only to check")}
@@ -62,26 +59,6 @@ def admit(member: Member, item: Item) -> None:
         barring |= Q(state=Assignment.State.SUBMITTED, purpose=Assignment.Purpose.MAIN)
     if member.assignments.filter(barring, item=item).exists():
         raise PermissionDenied(_("You annotate this item yourself, so someone else must adjudicate it."))
-
-
-def held_elsewhere(member: Member) -> QuerySet[Hold]:
-    return Hold.objects.filter(until__gt=timezone.now()).exclude(member=member)
-
-
-def hold(member: Member, item_id: int) -> bool:
-    """Whether the item is now this person's."""
-    now = timezone.now()
-    values = {"item": item_id, "member": member.pk, "now": timestamp(now), "until": timestamp(now + HOLD)}
-    sql = """INSERT INTO adjudication_hold (item_id, member_id, until) VALUES (%(item)s, %(member)s, %(until)s)
-             ON CONFLICT (item_id) DO UPDATE SET member_id = %(member)s, until = %(until)s
-             WHERE adjudication_hold.member_id = %(member)s OR adjudication_hold.until <= %(now)s RETURNING item_id"""
-    return bool(query(sql, values))
-
-
-def keep_holds(member: Member, item_ids: Iterable[int]) -> None:
-    """Renew these, and let the others go."""
-    member.holds.exclude(item__in=item_ids).delete()
-    member.holds.update(until=timezone.now() + HOLD)
 
 
 class Waiting(NamedTuple):

@@ -42,8 +42,12 @@ def passages(texts: Sequence[Text]) -> list[Passage]:
     ]
 
 
+def texts_of(items: Iterable[Item]) -> list[Passage]:
+    return passages([(item.sentence_id, item.document_id) for item in items])
+
+
 def passage(item: Item) -> Passage:
-    return passages([(item.sentence_id, item.document_id)])[0]
+    return texts_of([item])[0]
 
 
 def as_shown(text: Passage, member_id: int, item_id: int) -> Passage:

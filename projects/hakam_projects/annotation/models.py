@@ -19,6 +19,8 @@ class Item(models.Model):
         JUDGED = "judged"  # it has all its answers, in a task that makes no gold
         ASIDE = "aside"  # no part of the corpus
 
+    FINISHED = (State.GOLD, State.JUDGED, State.ASIDE)
+
     task = models.ForeignKey(Task, models.CASCADE, related_name="items", db_index=False)
     position = models.PositiveBigIntegerField()  # that of its first sentence
     sentence = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="items")

@@ -29,7 +29,7 @@ def _listing(request: HttpRequest, template: str, assignments: QuerySet[Assignme
     if before.isdecimal() and len(before) < 19:
         assignments = assignments.filter(pk__lt=int(before))
     found = list(assignments.select_related("item", "member").order_by("-id")[: PAGE_SIZE + 1])
-    texts = items.passages([(each.item.sentence_id, each.item.document_id) for each in found[:PAGE_SIZE]])
+    texts = items.texts_of(each.item for each in found[:PAGE_SIZE])
     older = found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None
     return render(request, template, {"rows": list(zip(found, texts, strict=False)), "older": older})
 
@@ -48,5 +48,5 @@ def skipped(request: HttpRequest, member: Member) -> HttpResponse:
     skips = Assignment.objects.filter(
         member__project=member.project, purpose=Assignment.Purpose.MAIN, state=Assignment.State.SKIPPED
     )
-    waiting = skips.exclude(item__state__in=[Item.State.GOLD, Item.State.JUDGED])
+    waiting = skips.exclude(item__state__in=Item.FINISHED)
     return _listing(request, "annotation/skipped.html", waiting)

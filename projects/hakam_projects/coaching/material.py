@@ -25,7 +25,7 @@ MOST_QUOTED = 3  # places of one item that become examples
 def listed(member: Member, task: Task, use: str, after: int = 0) -> list[dict[str, Any]]:
     """A page of them. Having seen their answers, the person never gets them as checks."""
     found = list(task.keys.filter(use=use, pk__gt=after).select_related("item").order_by("id")[:PAGE])
-    texts, schemes = items.passages([(each.item.sentence_id, each.item.document_id) for each in found]), task.schemes()
+    texts, schemes = items.texts_of(each.item for each in found), task.schemes()
     blindness.saw_items(member, [each.item_id for each in found])
     scored = Assignment.objects.filter(item__in=[each.item_id for each in found]).exclude(score=None).values("item")
     results = {

@@ -31,7 +31,7 @@ def _flagged(member: Member) -> list[dict[str, Any]]:
     found = list(
         broken.filter(blindness.visible(member, "item")).select_related("item", "member").order_by("-id")[:MOST_FLAGGED]
     )
-    texts = items.passages([(each.item.sentence_id, each.item.document_id) for each in found])
+    texts = items.texts_of(each.item for each in found)
     blindness.saw_items(member, {each.item_id for each in found})
     named = member.may_lead or member.project.show_names
     return [

@@ -90,7 +90,7 @@ def _line(thread: Thread, text: str) -> concordance.Line:
 def described(member: Member, threads: QuerySet[Thread]) -> list[dict[str, Any]]:
     comments = Prefetch("comments", Comment.objects.select_related("member").order_by("id"))
     found = list(threads.select_related("item").prefetch_related(comments))
-    texts = items.passages([(each.item.sentence_id, each.item.document_id) for each in found])
+    texts = items.texts_of(each.item for each in found)
     whole = {each.pk for each in found if each.whole}  # type: ignore[attr-defined]
     blindness.saw_items(member, {each.item_id for each in found if each.pk in whole})
     listed = []

@@ -18,8 +18,8 @@ from hakam_projects.annotation.models import Item
 from hakam_projects.annotation.serializers import ItemSerializer
 from hakam_projects.exchange import listing, transfers
 from hakam_projects.exchange.forms import CHOICES, EXPORT_FORMATS, IMPORT_FORMATS, MODES
-from hakam_projects.exchange.importing import Mode
 from hakam_projects.exchange.models import Export, Import, Transfer
+from hakam_projects.exchange.options import Mode
 from hakam_projects.projects.access import enter
 from hakam_projects.projects.api import Strict, checked
 from hakam_projects.projects.models import Role

@@ -17,6 +17,7 @@ from hakam_projects.exchange.matching import Known
 from hakam_projects.projects.models import Task
 
 LONGEST_ITEM = 1_000_000
+EXPLANATION = "explanation"  # the field that says why a known answer is right
 
 
 def texts(task: Task, document: Document, schemes: Sequence[Scheme]) -> list[Passage]:
@@ -51,7 +52,11 @@ def _sentences(document: Document, schemes: Sequence[Scheme]) -> list[Passage]:
 
 def known_texts(task: Task, known: Known, schemes: Sequence[Scheme]) -> Iterator[tuple[int, Passage]]:
     """The stored items, by position, with the file's annotations moved onto them."""
-    stored, given, names = known.stored, known.given, {name for scheme in schemes for name in scheme.names}
+    stored, given, names = (
+        known.stored,
+        known.given,
+        {name for scheme in schemes for name in scheme.names} | {EXPLANATION},
+    )
     if is_whole_document(task, stored.boundary):
         pairs = [(_whole(given, schemes), stored.joined())]
     elif _cuts(stored) == _cuts(given):
@@ -67,6 +72,10 @@ def known_texts(task: Task, known: Known, schemes: Sequence[Scheme]) -> Iterator
 
 def _cuts(document: Document) -> list[int]:
     return [len(without_spaces(sentence.text)) for sentence in document.sentences[:-1]]
+
+
+def explanation(text: Passage, document: Document) -> str:
+    return str(text.markup.fields.get(EXPLANATION) or document.fields.get(EXPLANATION) or "")
 
 
 def answer(text: Passage, schemes: Sequence[Scheme], blanks: Sequence[Scheme]) -> Answer:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
-from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from hakam_corpus import formats
@@ -22,7 +21,7 @@ from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.exchange import judgments
 from hakam_projects.jobs.progress import Progress, silent
-from hakam_projects.projects import members, models
+from hakam_projects.projects import corpus, members, models
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, plain_name
 
 BATCH = 1000
@@ -156,7 +155,7 @@ class Reading:
                 yield stored, document
 
     def _rows(self, progress: Progress) -> Iterator[_Row]:
-        last, done = self.project.sentences.aggregate(last=Max("position", default=0))["last"], 0
+        last, done = corpus.last_position(self.project), 0
         sentences = (
             self.project.sentences.filter(position__lte=last).exclude(aside=models.Sentence.KNOWN).order_by("position")
         )

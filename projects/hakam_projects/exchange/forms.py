@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from hakam_corpus.document import Shape
 from hakam_corpus.formats import FORMATS
 from hakam_projects.exchange import judgments
-from hakam_projects.exchange.importing import Mode
+from hakam_projects.exchange.options import Mode
 from hakam_projects.projects.models import Project, Task
 
 MODES = [

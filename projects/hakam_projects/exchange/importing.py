@@ -1,33 +1,31 @@
 """Brings files into a project, all or nothing. A preview does all the same reading and writes nothing."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from dataclasses import replace
 from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from hakam_corpus import formats
-from hakam_corpus.archives import File, gathered
+from hakam_corpus.archives import File, gathered, sha256_of
 from hakam_corpus.document import Document, Passage, Shape
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
 from hakam_corpus.kinds import Scheme
 from hakam_projects.annotation import items
-from hakam_projects.annotation.models import Key
 from hakam_projects.audit import log
 from hakam_projects.bulk import writing_behind
 from hakam_projects.exchange import entries
 from hakam_projects.exchange.binding import Binding
 from hakam_projects.exchange.matching import Known, Matcher
+from hakam_projects.exchange.options import KEYED, Mode, Options, Report
 from hakam_projects.exchange.storing import Entry, GoldStore, ItemStore, KeyStore, SuggestionStore, TextStore, WorkStore
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus, labels, members, models
@@ -35,61 +33,6 @@ from hakam_projects.projects.models import STEP, Member, Project, Task
 
 BATCH = 2000
 SAMPLE = 5
-
-
-class Mode(StrEnum):
-    TEXT = "text"
-    GOLD = "gold"
-    ANNOTATOR = "annotator"
-    SUGGESTIONS = "suggestions"
-    CHECKS = "checks"
-    PRACTICE = "practice"
-    TEST = "test"
-
-
-KEYED = {Mode.CHECKS.value: Key.Use.CHECK, Mode.PRACTICE.value: Key.Use.PRACTICE, Mode.TEST.value: Key.Use.TEST}
-
-
-@dataclass
-class Options:
-    mode: str = Mode.TEXT
-    annotator: str = ""
-    format: str = ""
-    encoding: str = ""
-    text_column: str = ""
-    whole_files: bool = False  # where items are documents, a file without marks is one, not each line or sentence
-    columns: dict[str, str] = field(default_factory=dict)  # layer -> the file's name for it
-    address: str = ""
-    version: str = ""
-    licence: str = ""
-    # For a best-worst study alone.
-    id_column: str = ""
-    group_column: str = ""
-    tuples: str = ""  # the file that has them, if its header does not tell
-    choices: str = ""
-    dimension: str = ""  # that of judgments which name none
-
-
-@dataclass
-class Report:
-    formats: list[str] = field(default_factory=list)
-    sentences: int = 0
-    words: int = 0
-    added: int = 0  # sentences; the others were there already
-    annotated: int = 0  # items
-    stored: int = 0
-    unchanged: int = 0
-    replaced: int = 0
-    annotators: list[str] = field(default_factory=list)  # those whom the files name
-    found: dict[str, str] = field(default_factory=dict)  # what the files hold besides text, with its shape
-    columns: dict[str, str] = field(default_factory=dict)
-    unread: list[str] = field(default_factory=list)  # what was found, and belongs to no layer
-    irregular: dict[str, list[Any]] = field(default_factory=dict)  # what -> how many items, and where the first are
-    new_labels: dict[str, list[str]] = field(default_factory=dict)
-    respelled: dict[str, str] = field(default_factory=dict)
-    new_options: dict[str, list[str]] = field(default_factory=dict)
-    sample: list[list[dict[str, Any]]] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def run(
@@ -136,10 +79,6 @@ def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
-def _explanation(text: Passage, document: Document) -> str:
-    return str(text.markup.fields.get("explanation") or document.fields.get("explanation") or "")
-
-
 class _Import:
     def __init__(
         self, project: Project, options: Options, report: Report, importer: Member | None, preview: bool
@@ -162,7 +101,7 @@ class _Import:
             if task.size == Task.Size.DOCUMENT
         }
         self.as_answers = options.mode != Mode.TEXT
-        self.position: int = project.sentences.aggregate(last=Max("position", default=0))["last"]
+        self.position: int = corpus.last_position(project)
         self.start = self.position
         self.carried = dict(project.carried)
         self.counts: Counter[str] = Counter()
@@ -250,9 +189,7 @@ class _Import:
         return known if self.options.mode in KEYED else Q() if self.options.mode == Mode.SUGGESTIONS else ~known
 
     def _origin(self, source: Source) -> models.Origin:
-        with source.path.open("rb") as file:
-            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
-        options = self.options
+        options, sha256 = self.options, sha256_of(source.path)
         return self.project.origins.create(
             file=source.name, sha256=sha256, address=options.address, version=options.version, licence=options.licence
         )
@@ -293,12 +230,16 @@ class _Import:
                             self._answer(text, bound, blanks, source),
                             ids[0],
                             ids[1],
-                            _explanation(text, document),
+                            entries.explanation(text, document),
                         )
                     )
                 index += len(document.sentences)
             matched = [
-                Entry(position, self._answer(text, bound, blanks, source))
+                Entry(
+                    position,
+                    self._answer(text, bound, blanks, source),
+                    explanation=entries.explanation(text, each.given),
+                )
                 for each in (known if bound and self.as_answers else [])
                 for position, text in entries.known_texts(task, each, bound)
             ]

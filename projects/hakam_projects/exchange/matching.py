@@ -46,7 +46,7 @@ class Matcher:
     """Matches against what the project had when it was made, each text once, so that repeats stay separate."""
 
     def __init__(self, project: Project, scope: Q, *, by_document: bool, as_answers: bool) -> None:
-        last = project.sentences.aggregate(last=Max("position", default=0))["last"]
+        last = corpus.last_position(project)
         self._sentences = project.sentences.filter(scope, position__lte=last)
         self._documents = project.documents.filter(
             Exists(Sentence.objects.filter(scope, document=OuterRef("pk"))),

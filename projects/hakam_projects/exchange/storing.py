@@ -13,7 +13,8 @@ from hakam_projects.adjudication import evidence
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items, keys
 from hakam_projects.annotation.answers import Answer
-from hakam_projects.annotation.models import Annotation, Assignment, Item, Key, Suggestion
+from hakam_projects.annotation.imported import Imported, store_imported
+from hakam_projects.annotation.models import Assignment, Item, Key, Suggestion
 from hakam_projects.bulk import insert, reserve_ids
 from hakam_projects.database import chunks, pack
 from hakam_projects.projects import models
@@ -132,7 +133,12 @@ class ItemStore:
             overlap=task.overlap,
         )
         said = {each.position: each.answer for each in known if each.answer}
-        found = task.items.select_for_update(no_key=True).filter(position__in=said).values_list("id", "position")
+        found = (
+            task.items.select_for_update(no_key=True)
+            .filter(position__in=said)
+            .order_by("id")
+            .values_list("id", "position")
+        )
         self._keep(
             task,
             {key: each.answer for key, each in zip(ids, new, strict=True) if each.answer},
@@ -167,7 +173,7 @@ class KeyStore(ItemStore):
         self._explanations: dict[int, str] = {}  # by position
 
     def _add(self, task: Task, new: list[Entry], known: list[Entry]) -> None:
-        self._explanations = {each.position: each.explanation for each in new}
+        self._explanations = {each.position: each.explanation for each in new + known}
         super()._add(task, new, known)
 
     def _start(self, task: Task, answer: Answer) -> tuple[int, bool, bool, str, int]:
@@ -175,15 +181,15 @@ class KeyStore(ItemStore):
 
     def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
         stored = {key.item_id: key for key in Key.objects.filter(item__in=known)}
-        positions = dict(Item.objects.filter(pk__in=new).values_list("id", "position"))
+        positions = dict(Item.objects.filter(pk__in=new | known).values_list("id", "position"))
         for item, answer in (new | known).items():
             key = stored.get(item) or Key(item_id=item, task=task, answer={})
-            if key.pk and (key.use, key.answer) == (self._use, key.answer | answer):
+            why = self._explanations.get(positions[item]) or key.explanation
+            if key.pk and (key.use, key.answer, key.explanation) == (self._use, key.answer | answer, why):
                 self.counts["unchanged"] += 1
             elif key.use != Key.Use.EXAMPLE:
                 self.counts.update(stored=1, replaced=bool(key.pk))
-                key.use = self._use
-                key.explanation = key.explanation or self._explanations.get(positions.get(item, 0), "")
+                key.use, key.explanation = self._use, why
                 keys.correct(key, key.answer | answer)
         keys.check_number(task)
 
@@ -243,34 +249,16 @@ class WorkStore(ItemStore):
             Assignment.objects.filter(item__in=known, member=self._annotator, purpose=Assignment.Purpose.MAIN)
         )
         before = answers.latest(existing)
-        revisions, changed = [], set(known)
-        for assignment in existing:
-            earlier = before.get(assignment.pk, {})
-            answer = earlier | known.pop(assignment.item_id)
+        member, revised, changed = self._annotator.pk, [], set(known)
+        for each in existing:
+            earlier = before.get(each.pk, {})
+            answer = earlier | known.pop(each.item_id)
             if answer == earlier:
-                changed.remove(assignment.item_id)
+                changed.remove(each.item_id)
             else:
-                revisions.append((assignment.pk, assignment.revision + 1, pack(answer)))
+                revised.append(Imported(each.pk, each.item_id, member, each.round, each.revision, answer))
                 self.counts["replaced"] += any(answer[name] != value for name, value in earlier.items())
-        revised = Assignment.objects.filter(pk__in=[key for key, _revision, _answer in revisions])
-        revised.update(state=Assignment.State.SUBMITTED, revision=F("revision") + 1, draft=None)
-        first = new | known
-        ids = reserve_ids(Assignment, len(first))
-        insert(
-            Assignment,
-            ["id", "item_id"],
-            zip(ids, first, strict=True),
-            member=self._annotator,
-            state=Assignment.State.SUBMITTED,
-            revision=1,
-        )
-        revisions += [(key, 1, pack(answer)) for key, answer in zip(ids, first.values(), strict=True)]
-        insert(
-            Annotation,
-            ["assignment_id", "revision", "answer"],
-            revisions,
-            source=Annotation.Source.IMPORTED,
-            guideline_version=self._guideline_version,
-        )
+        first = [Imported(0, item, member, 0, 0, answer) for item, answer in (new | known).items()]
+        store_imported(revised + first, self._guideline_version)
         items.reseat(Item.objects.filter(pk__in=changed), pending=True, version=F("version") + 1)
-        self.counts.update(stored=len(revisions), unchanged=len(existing) + len(first) - len(revisions))
+        self.counts.update(stored=len(revised) + len(first), unchanged=len(existing) - len(revised))

@@ -4,10 +4,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from hakam_corpus import rules
-from hakam_projects.exchange import exporting, importing
+from hakam_projects.exchange import exporting
+from hakam_projects.exchange.options import Mode, Report
 
 
-def of_import(report: importing.Report, mode: str, *, preview: bool = False) -> list[str]:
+def of_import(report: Report, mode: str, *, preview: bool = False) -> list[str]:
     lines = [_("Sentences: %(sentences)d, with %(words)d words.") % vars(report)]
     matched = report.sentences - report.added
     if matched and not report.added:
@@ -16,7 +17,7 @@ def of_import(report: importing.Report, mode: str, *, preview: bool = False) -> 
         lines.append(
             _("New: %(added)d. Already in the project: %(matched)d.") % {"added": report.added, "matched": matched}
         )
-    if mode == importing.Mode.TEXT:
+    if mode == Mode.TEXT:
         if report.annotators:
             lines.append(
                 _("The work of %(names)s was not read. Import the file as annotators' work to keep it.")

@@ -1,7 +1,8 @@
 """Imports and exports as jobs, for pages and the API. Commands call `importing` and `exporting` themselves."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
 from pathlib import Path
@@ -21,6 +22,7 @@ from hakam_projects.annotation import blindness
 from hakam_projects.audit import log
 from hakam_projects.exchange import exporting, importing, summaries
 from hakam_projects.exchange.models import Export, Import, Transfer
+from hakam_projects.exchange.options import Options
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.access import still_leads
@@ -32,20 +34,26 @@ KEEP_FILES = timedelta(days=30)
 MOST_LOSSES = 500
 
 
+@contextmanager
+def receiving(folder: Path, files: Mapping[str, UploadedFile]) -> Iterator[None]:
+    """Keeps uploaded files under these names, unless what follows fails."""
+    try:
+        for name, file in files.items():
+            folder.mkdir(parents=True, exist_ok=True)
+            with (folder / name).open("wb") as out:
+                shutil.copyfileobj(file, out)
+        yield
+    except BaseException:  # such as a full disk, which the remains would keep full
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
 def upload(member: Member, files: Sequence[UploadedFile], options: dict[str, Any], *, preview: bool) -> Import:
     discard(member.project, older_than=KEEP_FILES)
     transfer = Import(member=member, files=[file.name for file in files], state=State.PREVIEWED)
-    transfer.folder.mkdir(parents=True)
-    try:
-        for number, file in enumerate(files):
-            with (transfer.folder / str(number)).open("wb") as out:
-                shutil.copyfileobj(file, out)
-        with transaction.atomic():
-            transfer.save()
-            return start(transfer, member, options, preview=preview)
-    except BaseException:  # such as a full disk, which the remains would keep full
-        shutil.rmtree(transfer.folder, ignore_errors=True)
-        raise
+    with receiving(transfer.folder, {str(number): file for number, file in enumerate(files)}), transaction.atomic():
+        transfer.save()
+        return start(transfer, member, options, preview=preview)
 
 
 @transaction.atomic
@@ -68,7 +76,7 @@ def _finish(transfer: Transfer, state: str, report: dict[str, Any], error: Excep
 
 
 def _read_text(
-    project: Project, files: Sequence[tuple[Path, str]], options: importing.Options, *, preview: bool, **more: Any
+    project: Project, files: Sequence[tuple[Path, str]], options: Options, *, preview: bool, **more: Any
 ) -> dict[str, Any]:
     report = importing.run(project, files, options, preview=preview, **more)
     return asdict(report) | {"summary": summaries.of_import(report, options.mode, preview=preview)}
@@ -81,7 +89,7 @@ def import_job(import_id: int, progress: Progress, reader: Callable[..., dict[st
         return
     member, options, preview = (
         still_leads(transfer.member),
-        importing.Options(**transfer.options),
+        Options(**transfer.options),
         transfer.state == State.PREVIEWING,
     )
     files = [(transfer.folder / str(number), name) for number, name in enumerate(transfer.files)]

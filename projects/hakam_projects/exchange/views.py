@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from hakam_projects.exchange import transfers
 from hakam_projects.exchange.forms import ExportForm, import_form
-from hakam_projects.exchange.importing import Mode
 from hakam_projects.exchange.models import Export, Import
+from hakam_projects.exchange.options import Mode
 from hakam_projects.projects.access import page
 from hakam_projects.projects.models import Member, Role
 from hakam_projects.quality import progress

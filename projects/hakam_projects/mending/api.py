@@ -33,7 +33,9 @@ class RelabelSerializer(PreviewSerializer):
 class MendSerializer(serializers.Serializer):
     id = serializers.IntegerField(allow_null=True)
     affected = serializers.DictField(
-        allow_null=True, help_text="Counts of items, answers, gold and review; null until its job is done."
+        allow_null=True,
+        help_text="Counts of items, answers, gold and review; null until its job is done. "
+        "A preview with `among` has counted in only so many sentences.",
     )
     error = serializers.CharField(source="problem", allow_blank=True)
 

@@ -27,6 +27,7 @@ class Affected:
     review: int = 0  # items
     dropped: int = 0  # labels, spans and mentions, in answers and gold, that give way to their neighbour's
     withdrawn: int = 0  # gold that covered only part of a joined sentence
+    among: int = 0  # in a preview of a large corpus: the first sentences, which alone were counted
 
 
 def follow(task: Task, item_ids: Sequence[int], change: Change, affected: Affected, *, review: bool) -> None:

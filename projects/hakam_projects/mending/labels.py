@@ -23,6 +23,8 @@ from hakam_projects.mending.models import Mend
 from hakam_projects.projects import access, corpus, labels
 from hakam_projects.projects.models import Layer, Member
 
+PREVIEWED = 5000  # sentences
+
 
 def _new_labels(layer: Layer, old: str, new: str) -> list[labels.Label]:
     """`new` is another label to merge into, a new name, or empty to retire the label."""
@@ -58,20 +60,24 @@ def _outside(layer: Layer, scheme: Scheme) -> int:
     return values.total()
 
 
-def preview(layer: Layer, old: str, new: str) -> Affected:
+def preview(layer: Layer, old: str, new: str, *, whole: bool = False) -> Affected:
+    """A request counts in the start of a large corpus alone, and says so."""
     _new_labels(layer, old, new)
     scheme, names = layer.scheme(), {old: new or None}
-    given = current().filter(assignment__item__task=layer.task_id, answer__contains=labels.mention(old))
+    end = None if whole else corpus.reach(layer.project, 0, PREVIEWED)
+    inside = layer.task.items.filter(position__lte=end or 2**62)
+    given = current().filter(assignment__item__in=inside, answer__contains=labels.mention(old))
     answers = (
         (item, answer.get(layer.name)) for item, answer in given.values_list("assignment__item", "answer").iterator()
     )
-    gold = layer.gold.filter(current=True, value__contains=labels.mention(old)).values_list("item", "value").iterator()
+    holding = layer.gold.filter(current=True, item__in=inside, value__contains=labels.mention(old))
+    gold = holding.values_list("item", "value").iterator()
     answered, golden = (
         [item for item, value in rows if value and scheme.kind.relabel(value, names, scheme) != value]
         for rows in (answers, gold)
     )
     items = len({*answered, *golden})
-    return Affected(items, len(answered), len(golden), review=0 if new else items)
+    return Affected(items, len(answered), len(golden), review=0 if new else items, among=PREVIEWED if end else 0)
 
 
 @transaction.atomic

@@ -13,4 +13,6 @@ def of(affected: Affected) -> str:
         said += " " + _("Labels, spans or mentions that give way to the one before them: %(dropped)d.")
     if affected.withdrawn:
         said += " " + _("Gold that is withdrawn, since only one of the sentences has it: %(withdrawn)d.")
+    if affected.among:
+        said += " " + _("These counts are for the first %(among)d sentences. The change is made in all of them.")
     return said % vars(affected)

@@ -5,7 +5,7 @@ from hashlib import blake2b
 from itertools import groupby
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from hakam_corpus import document as model
 from hakam_corpus.document import Lineup, Passage, Words, without_spaces
@@ -53,9 +53,13 @@ def sentence_passages(ids: Iterable[int]) -> dict[int, Passage]:
     return found
 
 
-def reach(project: Project, after: int) -> int | None:
-    """The position up to which one request searches, unless the corpus ends before it."""
-    end = after + STRETCH * STEP
+def last_position(project: Project) -> int:
+    return int(project.sentences.aggregate(last=Max("position", default=0))["last"])
+
+
+def reach(project: Project, after: int, sentences: int = 0) -> int | None:
+    """The position up to which one request reads, unless the corpus ends before it."""
+    end = after + (sentences or STRETCH) * STEP
     return end if project.sentences.filter(position__gt=end).exists() else None
 
 

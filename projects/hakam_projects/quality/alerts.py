@@ -143,7 +143,7 @@ def _letter(alerts: list[Alert], project: Project, lead: User) -> tuple[str, str
     with speaking(lead.mail_language or "en"):
         told = [described(each, project) for each in alerts]
         subject = " ".join((_("Hakam: alerts in %(name)s") % {"name": project.name}).split())
-    body = "\n\n".join(f"{each['text']}\n{settings.HAKAM_URL}{each['link']}" for each in told)
+    body = "\n\n".join(f"{each['text']}\n{settings.HAKAM_ADDRESS}{each['link']}" for each in told)
     return subject, body, None, [lead.email]
 
 

@@ -41,7 +41,7 @@ def cell(member: Member, layer: Layer, query: QueryDict) -> dict[str, Any]:
     for key, name, answer in latest.values_list("assignment__item", "assignment__member__name", "answer"):
         if layer.name in answer:
             given[key][name] = answer[layer.name]
-    texts, kind = items.passages([(item.sentence_id, item.document_id) for item in shown]), layer.scheme().kind
+    texts, kind = items.texts_of(shown), layer.scheme().kind
     listed = [
         {
             "id": item.pk,

@@ -85,7 +85,7 @@ def _count(project: Project) -> dict[str, Any]:
                 counts["annotations"] += number * (state == Assignment.State.SUBMITTED)
                 held += number * (state == Assignment.State.HELD)
         skips = assignments.filter(state=Assignment.State.SKIPPED, purpose=Assignment.Purpose.MAIN).exclude(
-            item__state__in=[Item.State.GOLD, Item.State.JUDGED, Item.State.ASIDE]
+            item__state__in=Item.FINISHED
         )
         tasks[task.name] = counts | {
             "skipped": skips.values("item").distinct().count(),

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from hakam_corpus.errors import InputError
 from hakam_corpus.kinds.bestworst import BestWorst
 from hakam_projects.annotation.models import Assignment
-from hakam_projects.exchange.importing import Options
+from hakam_projects.exchange.options import Options
 from hakam_projects.projects import labels
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Task
 from hakam_projects.projects.presets import FIRST_DIMENSION

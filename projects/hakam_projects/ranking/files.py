@@ -21,8 +21,9 @@ from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Assignment, Item
 from hakam_projects.bulk import refresh_statistics
 from hakam_projects.exchange import transfers
-from hakam_projects.exchange.importing import BATCH, KEYED, SAMPLE, Mode, Options
+from hakam_projects.exchange.importing import BATCH, SAMPLE
 from hakam_projects.exchange.judgments import NOBODY
+from hakam_projects.exchange.options import KEYED, Mode, Options
 from hakam_projects.exchange.storing import Entry, KeyStore
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import members
@@ -214,16 +215,17 @@ class _Import:
         keys = self._units([each.items for each in found])
         places = {frozenset(each.units): each.position for each in tuples.stored(self.task, state=Item.State.ASIDE)}
         rows = {tuple(map(keys.__getitem__, each.items)): each for each in right.values()}
-        known = [Entry(at, storing.values(each)) for row, each in rows.items() if (at := places.get(frozenset(row)))]
+        known = [
+            Entry(at, storing.values(each), explanation=each.explanation.replace("\0", ""))
+            for row, each in rows.items()
+            if (at := places.get(frozenset(row)))
+        ]
         new = [row for row in rows if frozenset(row) not in places]
         # Annotators get an item's text in its stored order, and a lead may well have put the best first.
         made = tuples.entries(self.task, [tuple(random.SystemRandom().sample(row, size)) for row in new])
         for row, entry in zip(new, made, strict=True):
             entry.answer, entry.explanation = storing.values(rows[row]), rows[row].explanation.replace("\0", "")
         KeyStore(self.report.counts, KEYED[self.options.mode]).add(self.task, made, known)
-        for row, each in rows.items():
-            if (at := places.get(frozenset(row))) and (why := each.explanation.replace("\0", "")):
-                self.task.keys.filter(item__position=at, use=KEYED[self.options.mode]).update(explanation=why)
 
     def finish(self) -> None:
         try:

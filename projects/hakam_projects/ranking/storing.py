@@ -13,9 +13,9 @@ from hakam_corpus.bestworst import Answer
 from hakam_corpus.errors import InputError
 from hakam_corpus.kinds.bestworst import stored
 from hakam_projects.annotation import answers, items
-from hakam_projects.annotation.models import Annotation, Assignment, Item
-from hakam_projects.bulk import insert, reserve_ids
-from hakam_projects.database import chunks, pack
+from hakam_projects.annotation.imported import Imported, store_imported
+from hakam_projects.annotation.models import Assignment, Item
+from hakam_projects.database import chunks
 from hakam_projects.projects.models import Member, Task
 
 Question = tuple[str, ...]  # a tuple's items, in no order but that of their ids
@@ -192,20 +192,7 @@ def _free(member: int, keys: list[int], own: list[_Slot], seats: Counter[int], l
 
 
 def _write(task: Task, slots: list[_Slot]) -> None:
-    for some in chunks(slot.id for slot in slots if slot.id):
-        revised = Assignment.objects.filter(pk__in=some)
-        revised.update(state=Assignment.State.SUBMITTED, revision=F("revision") + 1, draft=None, skip_reason="")
-    new = [slot for slot in slots if not slot.id]
-    for slot, key in zip(new, reserve_ids(Assignment, len(new)), strict=True):
-        slot.id = key
-    rows = ((slot.id, slot.item, slot.member, slot.round) for slot in new)
-    insert(Assignment, ["id", "item_id", "member_id", "round"], rows, state=Assignment.State.SUBMITTED, revision=1)
-    insert(
-        Annotation,
-        ["assignment_id", "revision", "answer"],
-        ((slot.id, slot.revision + 1, pack(slot.earlier | slot.given)) for slot in slots),
-        source=Annotation.Source.IMPORTED,
-        guideline_version=task.project.guideline_version,
-    )
+    given = [Imported(e.id, e.item, e.member, e.round, e.revision, e.earlier | e.given) for e in slots]
+    store_imported(given, task.project.guideline_version)
     for some in chunks({slot.item for slot in slots}):
         items.reseat(Item.objects.filter(pk__in=some), pending=True, version=F("version") + 1)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from hakam_corpus import tokenising
@@ -14,7 +13,7 @@ from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
 from hakam_projects.bulk import insert, reserve_ids
 from hakam_projects.database import chunks
-from hakam_projects.exchange.importing import Options
+from hakam_projects.exchange.options import Options
 from hakam_projects.exchange.storing import TextStore
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import STEP, Origin, Project, Unit
@@ -53,7 +52,7 @@ def add(project: Project, items: Sequence[Item], origin: Origin) -> int:
             )
             raise InputError(cause % {"id": item.id[:100]})
     store = TextStore(origin, "")
-    position = project.sentences.aggregate(last=Max("position", default=0))["last"] + STEP
+    position = corpus.last_position(project) + STEP
     for some in chunks(new):
         documents, sentences = store.add(list(map(_document, some)), position)
         position += STEP * len(sentences)

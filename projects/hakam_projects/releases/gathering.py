@@ -116,7 +116,9 @@ def _cleaning(project: Project, unfinished: int) -> list[Cleaning]:
     steps = [
         (f"Sentences set aside by the lead: {why.replace('_', ' ')}", count) for why, count in aside.order_by("aside")
     ]
-    steps += [("Corrections to the text or its tokens", project.mends.filter(change__contains='"sentence"').count())]
+    steps += [
+        ("Corrections to the text or its tokens", project.mends.filter(change__startswith='{"sentence":').count())
+    ]
     steps += [("Sentences left out for lack of gold", unfinished)]
     return [Cleaning(step, count) for step, count in steps if count]
 

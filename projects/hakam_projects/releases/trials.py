@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus import formats
 from hakam_corpus.formats import Source
+from hakam_projects.exchange import transfers
 from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import access, corpus
@@ -43,15 +44,10 @@ def start(member: Member, release: Release, kind: str, file: UploadedFile | None
     if kind in (Kind.EVALUATE, Kind.LEAKS) and not file:
         raise ValidationError({"file": _("Choose a file first.")})
     trial = Trial(member=member, release=release, kind=kind, options=options, file=str(file or "")[:200])
-    if file:
-        trial.folder.mkdir(parents=True)
-        with _upload(trial).open("wb") as out:
-            shutil.copyfileobj(file, out)
-    with transaction.atomic():
+    with transfers.receiving(trial.folder, {_upload(trial).name: file} if file else {}), transaction.atomic():
         corpus.lock(member.project)
         today = Trial.objects.filter(member=member, created_at__gt=timezone.now() - timedelta(days=1), error="")
         if not member.may_lead and today.count() >= MOST_A_DAY:
-            shutil.rmtree(trial.folder)
             raise ValidationError({"file": _("You can have %(most)d evaluations a day.") % {"most": MOST_A_DAY}})
         trial.save()
         trial.job_id = enqueue("trial", trial.pk)

@@ -14,6 +14,7 @@ from django.db import transaction
 from hakam_projects.accounts.models import User
 from hakam_projects.database import pack
 from hakam_projects.exchange import importing
+from hakam_projects.exchange.options import Mode, Options
 from hakam_projects.guidelines import versions
 from hakam_projects.projects import members, presets
 from hakam_projects.projects.models import Project, Role
@@ -111,7 +112,5 @@ def _build(demo: _Demo) -> Project:
             for record in records[round(share * len(lines)) :]:
                 del record[demo.layer]
             path.write_text("\n".join(map(pack, records)), "utf-8")
-            importing.run(
-                project, [(path, path.name)], importing.Options(importing.Mode.ANNOTATOR, name, licence="Apache-2.0")
-            )
+            importing.run(project, [(path, path.name)], Options(Mode.ANNOTATOR, name, licence="Apache-2.0"))
     return project
