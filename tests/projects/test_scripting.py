@@ -88,7 +88,7 @@ def test_slips_in_a_request_are_named(study):
 def test_a_layer_whose_package_is_gone_is_named(study):
     made = study("sentiment", TEXTS)
     made.project.layers.update(kind="translation")
-    assert "Install the package" in made.page("", status=409)
+    assert "Install the package" in made.lead.page("", status=409)
     assert "translation" in made.person("ali").next(status=409)["detail"]
 
 
