@@ -89,7 +89,8 @@ def test_a_layer_whose_package_is_gone_is_named(study):
     made = study("sentiment", TEXTS)
     made.project.layers.update(kind="translation")
     assert "Install the package" in made.lead.page("", status=409)
-    assert "translation" in made.person("ali").next(status=409)["detail"]
+    ali = made.person("ali")
+    assert "translation" in ali.submit(ali.next(), {"sentiment": "neutral"}, status=409)["detail"]
 
 
 @pytest.mark.parametrize("form", [{"columns": json.dumps({"sentiment": "guess"})}, {"columns.sentiment": "guess"}])
