@@ -1,6 +1,7 @@
 """The manual's links lead somewhere, and its reference has all that the code has, and no more."""
 
 import re
+import tomllib
 
 import click
 import pytest
@@ -95,6 +96,23 @@ def test_every_call_is_listed_with_its_methods():
         assert set(methods.split(", ")) == {method for path in own for method in calls[path]}, paths
         listed |= own
     assert listed == calls.keys()
+
+
+def test_the_architecture_has_the_apps_in_their_order_and_names_what_exists():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
+    apps = [app for each in contracts if "containers" in each for level in each["layers"] for app in level.split(" | ")]
+    page = DOCS / "architecture.md"
+    assert [name for row in pages.rows(page) for name in row[0] if name in apps] == apps
+    files = [path for top in ("platform", "projects", "scoring", "tests") for path in (ROOT / top).rglob("*.[pjt][ys]")]
+    for name in pages.quoted(page):
+        if re.fullmatch(r"[\w/]+\.(py|js)", name):
+            assert any(path.as_posix().endswith("/" + name) for path in files), name
+        elif re.fullmatch(r"\w+(\.\w+)+", name):
+            *_packages, owner, member = name.split(".")
+            texts = (
+                path.read_text("utf-8") for path in files if owner in (path.stem, path.parent.name) or owner.istitle()
+            )
+            assert any(re.search(rf"\b{member}\b", text) for text in texts), name
 
 
 def test_every_format_kind_template_and_function_is_listed():
