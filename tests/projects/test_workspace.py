@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.management import call_command
 from django.db import connection
@@ -160,3 +162,48 @@ def test_a_draft_follows_its_renamed_layer(study):
     ali.put(f"/api/v1/assignments/{held['id']}/draft/", {"revision": 0, "answer": {"sentiment": "neutral"}})
     made.lead.call("patch", f"layers/{made.layer('sentiment')['id']}/", {"name": "mood"})
     assert ali.next()["answer"] == {"mood": "neutral"}
+
+
+def test_the_overview_names_the_next_step(study):
+    made = study("sentiment")
+
+    def step():
+        run_jobs()
+        return re.search(r'<h2 id="next">(.*?)</h2>', made.lead.page(""))[1]
+
+    assert step() == "This project has no text yet."
+    made.load([{"text": "Bir"}, {"text": "Ikki"}])
+    assert step() == "Bring in annotators"
+    made.lead.call("post", "invitations/", {"role": "annotator"}, 201)
+    assert step() == "Send the link, and wait for people to join"
+    ali, vali = made.person("ali"), made.person("vali")
+    assert step() == "Tell the annotators what you want"
+    ali.answer({"sentiment": "positive"}, {"sentiment": "neutral"})
+    assert step() == "Wait for 2 more answers"
+    vali.answer({"sentiment": "positive"})
+    vali.call("post", f"assignments/{vali.next()['id']}/skip/", {"reason": "Unclear"})
+    assert step() == "Look at the skipped items"
+    made.person("soli").answer({"sentiment": "negative"})
+    assert step() == "Settle 1 disputed item"
+    made.load([{"text": "Ikki", "sentiment": "neutral"}], "--gold")
+    assert step() == "Every item has gold."
+
+
+@pytest.mark.parametrize("template", ["sentiment", "bws"])
+@pytest.mark.parametrize("role", ["annotator", "adjudicator", "lead"])
+def test_each_entry_of_the_menu_opens_and_is_then_the_current_one(study, template, role):
+    made = study(template)
+    person, home = made.person("ali", role), f"/p/{made.slug}/"
+    paths = re.findall(rf'<li><a href="{home}([^"]*)"', person.page(""))
+    assert len(paths) > 3
+    for path in paths:
+        assert re.findall(rf'<li><a href="{home}([^"]*)" aria-current', person.page(path)) == [path]
+
+
+def test_an_administrator_adds_an_account_once_in_any_letter_case(db):
+    client = Client()
+    client.force_login(User.objects.create(username="admin", is_superuser=True))
+    assert b"/password/" in client.post("/administration/accounts/", {"username": "nodira"}).content
+    assert b"already an account" in client.post("/administration/accounts/", {"username": "Nodira"}).content
+    added = User.objects.get(is_superuser=False)
+    assert added.may_create_projects and not added.has_usable_password()
