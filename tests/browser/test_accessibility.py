@@ -71,6 +71,11 @@ def test_every_page(installation, new_page):
         check(browser.sign_up(guest, invitation, "aziz"))
         check(guest, "/p/demo-names/people/", 403)
         check(guest, "/p/nowhere/", 404)
+        guest.context.clear_cookies(name="csrftoken")
+        with guest.expect_navigation():
+            guest.get_by_role("button", name="Sign out").click()
+        expect(guest.get_by_role("heading")).to_have_text("This page had expired")
+        check(guest, status=403)
 
     assert not faults, "\n".join(f"{url}\n  {each}" for url, found in faults.items() for each in found)
     unseen = {name for name, view in views().items() if view not in seen}
@@ -91,7 +96,9 @@ def test_the_menu_by_keyboard_on_a_phone(desk):
     assert not axe.violations(page)
     press(page, "Tab", "Escape")
     expect(menu).to_be_focused()
-    press(page, "Enter")
+    press(page, "Enter", *["Tab"] * (page.locator("#menu a").count() + 1))
+    expect(people).to_be_hidden()
+    menu.press("Enter")
     people.press("Enter")
     expect(menu).to_contain_text("People")
 

@@ -60,7 +60,7 @@ def test_from_a_spreadsheet_to_gold(site, new_page, tmp_path):
     on_screen(lead, REVIEWS[1])
     press(lead, lead.locator(".option", has_text="negative").locator("kbd").inner_text(), "Enter")
     browser.saved(lead)
-    lead.get_by_role("link", name="Shop reviews").click()
+    lead.get_by_role("link", name="Go to the project").click()
     lead.get_by_role("link", name="Export the gold").click()
     lead.get_by_role("button", name="Export").click()
     with lead.expect_download() as started:

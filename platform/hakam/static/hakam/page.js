@@ -38,6 +38,12 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   if (part.matches("[hx-trigger^=every]:has(:focus-visible:not(button[id]))")) event.preventDefault();
 });
 
+// On a phone the menu is a drawer, which must not go on covering what the keyboard reaches after it.
+document.addEventListener("focusin", ({ target }) => {
+  const drawer = /** @type {HTMLElement | null} */ (document.querySelector("#menu:popover-open"));
+  if (!drawer?.parentElement?.contains(/** @type {Node} */ (target))) drawer?.hidePopover();
+});
+
 // A long text is not lost to a stray click on a link.
 for (const form of document.querySelectorAll("form[data-unsaved]")) {
   const ask = (/** @type {Event} */ event) => event.preventDefault();
@@ -93,6 +99,7 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, () => unreachable.isConnected || news.after(unreachable));
 }
 
+document.getElementById(location.hash.slice(1))?.closest("details")?.setAttribute("open", "");
 addEventListener("resize", reachOverflow);
 reachOverflow();
 showResult(document);
