@@ -40,6 +40,8 @@ def counted(users, values):
         if "get" in " ".join(RULES[pattern.name]) and values.keys() >= names.keys() and pattern.name != "api-schema":
             url = reverse(pattern.name, kwargs={name: values[name] for name in names}) + QUERIES.get(pattern.name, "")
             for client, user in zip(clients, users, strict=True):
+                if pattern.name == "api-items":  # the first reading logs each person whose work it shows
+                    client.get(url)
                 with CaptureQueriesContext(connection) as captured:
                     status = client.get(url).status_code
                 if status == 200:
