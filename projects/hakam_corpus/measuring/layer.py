@@ -18,7 +18,7 @@ from hakam_corpus.measuring.tallies import Figures
 from hakam_scoring.estimate import Ints, ranges
 from hakam_scoring.ratings import groups
 
-MOST_POINTS = 1000  # of a trend; past them, each takes more items
+MOST_POINTS = 250  # of a trend; past them, each takes more items
 MOST_PAIRS = 2000  # of annotators; those who share the most items
 
 

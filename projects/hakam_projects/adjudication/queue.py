@@ -21,7 +21,7 @@ from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.projects.access import check_seal
 from hakam_projects.projects.models import Layer, Member, Project
 
-WINDOW = 10_000  # points; a request counts, and looks for patterns, among the first so many
+WINDOW = 5000  # points; a request counts, and looks for patterns, among the first so many
 MOST_COUNTED = 1000  # items, beside the editor
 KINDS = {**{name: _(title) for name, title in DIFFERENCES.items()}, Dispute.REVIEW: _("Only to check")}
 ORDERS = {

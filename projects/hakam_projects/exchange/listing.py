@@ -15,7 +15,7 @@ from hakam_projects.audit import log
 from hakam_projects.projects.models import Member, Sentence, Task
 
 MOST_ITEMS = 1000
-MOST_CHARACTERS = 1_000_000  # a page ends with the item that passes this
+MOST_CHARACTERS = 100_000  # a page ends with the item that passes this
 ONE_READING = timedelta(minutes=1)
 
 
@@ -31,9 +31,7 @@ def page(member: Member, task: Task, after: int = -1, limit: int = MOST_ITEMS) -
     shown = _fitting(found[:limit])
     rows: dict[int, dict[str, Any]] = {
         item.pk: items.describe(item.pk, text) | {"state": item.state, "answers": {}, "gold": {}, "suggestion": {}}
-        for item, text in zip(
-            shown, items.passages([(each.sentence_id, each.document_id) for each in shown]), strict=True
-        )
+        for item, text in zip(shown, items.texts_of(shown), strict=True)
     }
     people = {each.pk: each for each in member.project.members.all()}
     latest: dict[Member | None, datetime] = {}  # by whose work it is; None for gold

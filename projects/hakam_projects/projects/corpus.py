@@ -14,7 +14,7 @@ from hakam_projects.database import chunks, query
 from hakam_projects.projects.models import STEP, Document, Project, Sentence, Unit, WordsField
 
 PAGE = 50
-STRETCH = 125_000  # sentences
+STRETCH = 50_000  # sentences
 
 
 def fingerprint(text: str) -> int:

@@ -17,8 +17,8 @@ from hakam_projects.searching import hits, indexing
 from hakam_projects.searching.models import GOLD, Survey
 
 MOST_KEPT = 500  # variations
-MOST_PLACES = 10  # of each labelling
-PAGE = 10
+MOST_PLACES = 6  # of each labelling
+PAGE = 5
 MOST_IRREGULAR = 50
 
 

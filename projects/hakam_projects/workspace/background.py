@@ -22,7 +22,10 @@ MOST = 20
 
 class Work(NamedTuple):
     title: Any
-    subjects: Callable[[Project], QuerySet] = lambda project: Project.objects.filter(pk=project.pk)
+    subjects: Callable[[Project], QuerySet] | None = None  # unless its subject is the project itself
+
+    def of(self, project: Project) -> Q:
+        return Q(subject__in=self.subjects(project).values("pk")) if self.subjects else Q(subject=project.pk)
 
 
 WORK = {
@@ -52,7 +55,7 @@ def under_way(project: Project) -> list[dict[str, Any]]:
     due = Job.objects.filter(Q(state=Job.State.RUNNING) | Q(state=Job.State.QUEUED, due_at__lte=now + BRIEF))
     own = Q()
     for kind in WORK.keys() & set(due.values_list("kind", flat=True).distinct()):
-        own |= Q(kind=kind, subject__in=WORK[kind].subjects(project).values("pk"))
+        own |= Q(WORK[kind].of(project), kind=kind)
     return [
         {
             "id": job.pk,
@@ -69,6 +72,6 @@ def under_way(project: Project) -> list[dict[str, Any]]:
 def cancel(project: Project, job_id: int) -> None:
     """One that has ended meanwhile is left as it is."""
     job = Job.objects.filter(pk=job_id, kind__in=WORK).first()
-    if not job or not WORK[job.kind].subjects(project).filter(pk=job.subject).exists():
+    if not job or not Job.objects.filter(WORK[job.kind].of(project), pk=job_id).exists():
         raise Http404
     queue.cancel(job)
