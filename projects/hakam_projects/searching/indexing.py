@@ -27,7 +27,9 @@ def behind(task: Task) -> QuerySet[Item]:
 
 def catch_up(task: Task, most: int | None = None, progress: Progress = silent) -> None:
     done = 0
-    for batch in islice(items.batches(behind(task), "version", size=most or BATCH, progress=progress), most and 1):
+    for batch in islice(
+        items.batches(behind(task), "version", "state", size=most or BATCH, progress=progress), most and 1
+    ):
         _index(task, batch)
         done += len(batch)
     if done >= 5 * BATCH:
@@ -37,11 +39,11 @@ def catch_up(task: Task, most: int | None = None, progress: Progress = silent) -
 def _index(task: Task, batch: list[Any]) -> None:
     """The work is done before any lock is taken, and dropped for items that have changed meanwhile."""
     keys = [row[0] for row in batch]
-    gold = Gold.objects.filter(item__in=keys, current=True).exclude(item__state=Item.State.ASIDE)
-    golden = list(gold.values_list("id", "item", "layer__name", "value"))
+    gold = Gold.objects.filter(item__in=[row[0] for row in batch if row[5] != Item.State.ASIDE], current=True)
+    golden, names = list(gold.values_list("id", "item", "layer", "value")), dict(task.layers.values_list("id", "name"))
     given: dict[int, dict[int, dict[str, Any]]] = defaultdict(lambda: defaultdict(dict))
     for _key, item, layer, value in golden:
-        given[item][GOLD][layer] = value
+        given[item][GOLD][names.get(layer, "")] = value
     own = answers.submitted().filter(
         assignment__item__in=keys, assignment__purpose__in=Assignment.WORK, assignment__member__user__isnull=False
     )
