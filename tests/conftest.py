@@ -24,8 +24,8 @@ def _whole_suite(config):
 
 
 def pytest_xdist_auto_num_workers(config):
-    """One for each core, unless paths are named: a few tests take less time than starting the workers."""
-    return None if _whole_suite(config) else 0
+    """One more than there are cores, since browser tests often wait. For named paths, starting them would not pay."""
+    return min((os.cpu_count() or 1) + 1, 6) if _whole_suite(config) else 0
 
 
 def _quick(config):

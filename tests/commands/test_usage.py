@@ -49,6 +49,7 @@ def test_a_database_that_cannot_be_reached_gets_one_message(installation):
     assert "The database cannot be used" in installation.run("project", "list", status=2).stderr
 
 
+@pytest.mark.long
 def test_manage_py(tmp_path):
     installation = Installation(tmp_path)
     environment = installation.environment | {"DJANGO_SUPERUSER_PASSWORD": "correct horse"}
