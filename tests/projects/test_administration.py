@@ -1,4 +1,3 @@
-import json
 import logging
 import re
 from datetime import timedelta
@@ -239,9 +238,8 @@ def test_limits_on_depth_size_and_rate(study, settings, monkeypatch):
         return made.lead.generic("PATCH", path[:-5], body, "application/json", **more)
 
     nested = [sent('{"x":' + "[" * depth + "]" * depth + "}") for depth in (49, 50, 1_000_000)]
-    assert [each.status_code for each in nested] == [200, 400, 400] and "50 levels" in json.loads(nested[1].content)[
-        "detail"
-    ]
+    assert {each.status_code for each in nested} == {400}  # the first for its unknown key alone
+    assert list(nested[0].json()) == ["x"] and "50 levels" in nested[1].json()["detail"]
     assert sent("{}", CONTENT_LENGTH=11 * 2**20).status_code == 413
     assert Client().post("/sign-in/", {}, CONTENT_LENGTH=11 * 2**20).status_code == 413
     assert made.lead.post(path, {"a": 1}, format="multipart", CONTENT_LENGTH=2**31 + 1).status_code == 413

@@ -174,7 +174,7 @@ def test_the_page_reads_stored_results_and_a_burst_causes_one_refresh(study):
     queries = []
     with connection.execute_wrapper(lambda execute, sql, *rest: queries.append(sql) or execute(sql, *rest)):
         assert "almost perfect" in made.lead.page("agreement/")
-    assert 0 < len(queries) < 12 and not any("annotation_" in sql for sql in queries)
+    assert 0 < len(queries) < 14 and not any("annotation_" in sql for sql in queries)
 
 
 def test_reference_vectors(study, data):

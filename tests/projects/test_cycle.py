@@ -39,7 +39,7 @@ class Simulated:
 
 
 def test_train_pilot_revise_watch_and_retrain(study, settings, mailoutbox):
-    settings.HAKAM_MAILS, settings.HAKAM_URL = True, "https://hakam.example"
+    settings.HAKAM_MAILS, settings.HAKAM_ADDRESS = True, "https://hakam.example"
     made = study("sentiment", [f"Matn {n}" for n in range(600)])
     lead = made.lead
     lead.post("/account/", {"email": "lead@example.org"}, format="multipart")

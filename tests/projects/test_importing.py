@@ -154,7 +154,8 @@ def test_a_refused_upload_offers_the_choice_and_can_be_read_again(study):
     made = study("sentiment")
     refused = upload(made, "<i>a.csv", "n,izoh\n1,Ha\n")
     assert (refused["state"], refused["report"]["choices"]) == ("failed", ["n", "izoh"])
-    assert "&lt;i&gt;a.csv, line 1" in made.lead.page(f"import/{refused['id']}/")
+    page = made.lead.page(f"import/{refused['id']}/")
+    assert "<i>a.csv, line 1" in refused["error"] and "&lt;i&gt;a.csv" in page and 'value="izoh"' in page
     made.lead.page(f"import/{refused['id']}/", {"mode": "text", "text_column": "izoh"})
     run_jobs()
     made.lead.page(f"import/{refused['id']}/", {"confirm": ""})
