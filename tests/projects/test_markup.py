@@ -12,7 +12,7 @@ from django.urls import reverse
 from hakam_projects.accounts.models import User
 from hakam_projects.quality import alerts
 from tests.projects.conftest import run_jobs
-from tests.projects.test_access import furnished, patterns
+from tests.projects.furniture import furnished, patterns
 from tests.projects.test_ranking import judge
 from tests.support.files import jsonl
 from tests.support.installation import stack_under_test
