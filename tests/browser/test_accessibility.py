@@ -42,7 +42,7 @@ def test_every_page(installation, new_page):
         menu = tuple(page.locator("#menu a").all_text_contents())
         without = ["#menu"] * (menu in menus)  # a third of the time would go on checking it again
         menus.add(menu)
-        if found := refusals + axe.violations(page, without) + axe.on_a_phone(page):
+        if found := refusals + axe.at_both_widths(page, without):
             faults[page.url] = found
         if status == 200:
             seen.add(resolve(urlsplit(page.url).path).func)
@@ -114,6 +114,7 @@ def test_changes_are_announced(desk):
 
     page.goto(f"{made.home}people/")
     link = browser.invite(page, "Invite annotators", "Annotator")
+    page.wait_for_load_state()
     page.get_by_role("button", name="Copy").click()
     expect(news).to_have_text("Copied")
     assert page.evaluate("() => navigator.clipboard.readText()") == link

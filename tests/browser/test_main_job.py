@@ -120,7 +120,7 @@ def test_named_entities(team, data):
     on_screen(judge, text_of(sentences[0], 0))
     press(judge, "0", "Enter")
     on_screen(judge, text_of(sentences[1], 0))
-    expect(judge.get_by_text("Point 1 of 1")).to_be_visible()
+    expect(judge.get_by_role("heading", name="Point 1 of 1")).to_be_visible()
     press(judge, judge.locator(".option:has(mark:text-is('Redondo Beach')) kbd").inner_text(), "Enter")
     expect(judge.get_by_text("No disputes are waiting")).to_be_visible()
 
