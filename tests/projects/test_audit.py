@@ -1,6 +1,6 @@
 from hakam_projects.audit.models import Record
 from tests.projects.conftest import run_jobs
-from tests.projects.test_releases import files, release, reviews
+from tests.projects.releasing import files, release, reviews
 from tests.support.files import tagged
 
 

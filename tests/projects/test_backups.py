@@ -15,10 +15,10 @@ from hakam_projects.database import query
 from hakam_projects.exchange.models import Import
 from hakam_projects.jobs.models import Job
 from hakam_projects.projects.models import Project
+from tests.projects.best_worst import ids, judge, scores, things
 from tests.projects.conftest import Person, Study, run_jobs
 from tests.projects.furniture import furnished
-from tests.projects.test_ranking import ids, judge, scores, things
-from tests.projects.test_releases import files, release, reviews, sides
+from tests.projects.releasing import files, release, reviews, sides
 from tests.support.files import tagged
 
 SENTENCES = ["Bir/{} kun/NOUN", "bir/{} olma/NOUN", "бир/{} ot/{}", "BIR/{} yil/NOUN"]

@@ -11,9 +11,9 @@ from django.urls import reverse
 
 from hakam_projects.accounts.models import User
 from hakam_projects.quality import alerts
+from tests.projects.best_worst import judge
 from tests.projects.conftest import run_jobs
 from tests.projects.furniture import furnished, patterns
-from tests.projects.test_ranking import judge
 from tests.support.files import jsonl
 from tests.support.installation import stack_under_test
 

@@ -6,7 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from tests.projects.conftest import run_jobs
-from tests.projects.test_access import RULES, furnished, patterns
+from tests.projects.furniture import furnished, patterns
+from tests.projects.test_access import RULES
 
 QUERIES = {"search": "?words=gap", "api-search": "?words=gap", "sentences": "?q=gap", "api-sentences": "?q=gap"}
 MOST = 40

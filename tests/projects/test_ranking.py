@@ -13,43 +13,9 @@ from django.urls import reverse
 from hakam_projects.projects.models import Document, Unit
 from hakam_projects.ranking.models import Score
 from hakam_scoring import bestworst
+from tests.projects.best_worst import HEADER, fetched, ids, judge, scores, things, tuples
 from tests.projects.conftest import run_jobs
-from tests.projects.test_access import patterns
-
-HEADER = "Item1,Item2,Item3,Item4,BestItem,WorstItem\n"
-
-
-def things(*numbers, **more):
-    return [{"id": f"n{n:02}", "text": f"Number {n}.", **more} for n in numbers]
-
-
-def ids(assignment):
-    return [unit["id"] for unit in assignment["item"]["units"]]
-
-
-def judge(person, most=1000, best=max, worst=min):
-    """The larger number is the better, unless `best` and `worst` choose otherwise."""
-    done = []
-    while len(done) < most and (reply := person.post(f"/api/v1/projects/{person.slug}/next/")).status_code == 200:
-        done.append(reply.json())
-        person.submit(done[-1], {"quality": {"best": best(ids(done[-1])), "worst": worst(ids(done[-1]))}})
-    assert reply.status_code in (200, 204, 403), reply.content
-    return done
-
-
-def fetched(made, path):
-    response = made.lead.get(f"/api/v1/projects/{made.slug}/{path}")
-    assert response.status_code == 200
-    return response.content.decode()
-
-
-def tuples(made):
-    return [tuple(row) for row in csv.reader(io.StringIO(fetched(made, "design/tuples.csv")))][1:]
-
-
-def scores(made, query=""):
-    run_jobs()
-    return made.lead.call("get", f"layers/{made.layer('quality')['id']}/scores/?{query}")
+from tests.projects.furniture import patterns
 
 
 def test_a_study_has_the_design_of_the_command_whatever_its_settings_were(study, hakam, tmp_path):

@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from hakam_projects.exchange.models import Import
 from hakam_projects.projects.models import Project
+from tests.projects.best_worst import HEADER, judge, things, tuples
 from tests.projects.conftest import Person, run_jobs
-from tests.projects.test_ranking import HEADER, judge, things, tuples
 
 NAMED = HEADER[:-1] + ",Annotator\n"
 CONFIG = """

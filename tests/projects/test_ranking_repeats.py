@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.projects.test_ranking import HEADER, ids, judge, things, tuples
+from tests.projects.best_worst import HEADER, ids, judge, things, tuples
 from tests.projects.test_ranking_files import NAMED
 
 

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from hakam_projects.adjudication import consensus
 from tests.projects.conftest import run_jobs
-from tests.projects.test_releases import files, release, reviews, rows, sides, trial
+from tests.projects.releasing import files, release, reviews, rows, sides, trial
 from tests.support.files import jsonl, span
 
 

@@ -1,45 +1,12 @@
-import io
 import json
-import zipfile
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.projects.conftest import run_jobs
+from tests.projects.releasing import LABELS, files, release, reviews, rows, sides, trial
 from tests.support.files import jsonl, read_jsonl, tagged
 
-LABELS = ["negative", "neutral", "positive"]
 LONG = "bu gap juda uzun va unda sakkizta so‘z ham bor"
-
-
-def reviews(numbers, **more):
-    return [
-        {"text": f"O‘quvchi fikri {n}", "sentiment": LABELS[n % 3], "author": f"a{n // 5}", **more} for n in numbers
-    ]
-
-
-def release(made, name="v1", status=202, **options):
-    started = made.lead.call("post", "releases/", {"name": name, "formats": ["jsonl"], **options}, status)
-    if status != 202:
-        return started
-    run_jobs()
-    return made.lead.call("get", f"releases/{started['id']}/")["release"]
-
-
-def files(person, found, query="?test=true", status=200):
-    reply = person.get(f"/api/v1/projects/{person.slug}/releases/{found['id']}/file/{query}")
-    assert reply.status_code == status
-    with zipfile.ZipFile(io.BytesIO(reply.getvalue())) as archive:
-        return {name: archive.read(name).decode() for name in archive.namelist()}
-
-
-def rows(text):
-    return [json.loads(line) for line in text.splitlines()]
-
-
-def sides(made, found):
-    content = files(made.lead, found)
-    return {row["text"]: side for side in ("train", "dev", "test") for row in rows(content[f"{side}.jsonl"])}
 
 
 def test_the_check_follows_an_import_and_the_lead_sets_texts_aside_and_back(study):
@@ -209,14 +176,6 @@ def test_the_seal_holds_everywhere(sealed):
     made.judge.dispute(status=204)
     made.lead.call("patch", f"releases/{made.release['id']}/", {"sharing": "open"})
     assert made.judge.dispute()["item"]["id"] == item
-
-
-def trial(person, found, kind, content=None, name="mine.conllu", status=202, **more):
-    upload = {"file": SimpleUploadedFile(name, content.encode())} if content else {}
-    path = f"/api/v1/projects/{person.slug}/releases/{found['id']}/trials/"
-    assert person.post(path, {"kind": kind, **upload, **more}, format="multipart").status_code == status
-    run_jobs()
-    return status == 202 and person.call("get", f"releases/{found['id']}/")["trials"][0]
 
 
 def test_members_get_the_text_of_the_test_set_and_scores_and_all_is_logged(sealed, write):

@@ -14,7 +14,7 @@ from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi import checks
 
 from hakam_projects.accounts import tokens
-from tests.projects.test_access import furnished
+from tests.projects.furniture import furnished
 from tests.projects.test_markup import ranked
 
 EFFORT = int(os.environ.get("HAKAM_TEST_EFFORT", 1))

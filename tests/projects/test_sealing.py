@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from hakam_projects.annotation.models import Item
 from tests.projects.conftest import run_jobs
-from tests.projects.test_releases import files, release, reviews, rows, sides
+from tests.projects.releasing import files, release, reviews, rows, sides
 from tests.support.files import span, tagged
 
 

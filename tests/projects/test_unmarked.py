@@ -11,9 +11,9 @@ from django.urls import reverse
 from hakam_projects.accounts.models import User
 from hakam_projects.workspace import demo
 from tests.conftest import ROOT
+from tests.projects.best_worst import judge, things
 from tests.projects.conftest import run_jobs
-from tests.projects.test_access import furnished, patterns
-from tests.projects.test_ranking import judge, things
+from tests.projects.furniture import furnished, patterns
 from tests.support.pseudo import pseudo  # noqa: F401
 
 SPOKEN = {"aria-label", "aria-description", "aria-valuetext", "title", "placeholder", "alt", "label", "data-copied"}
