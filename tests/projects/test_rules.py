@@ -1,7 +1,7 @@
 import pytest
 
 from tests.projects.conftest import run_jobs
-from tests.support.files import RICH_SENTENCE
+from tests.support.files import RICH_SENTENCE, tagged
 
 TENSE = {"layer": "upos", "label": "verb", "requires": True, "other": "feats", "labels": ["Tense"], "blocking": True}
 NO_CASE = TENSE | {"requires": False, "labels": ["Case"], "blocking": False}
@@ -61,3 +61,12 @@ def test_the_rules_run_over_gold_and_imports(made):
     made.lead.page(f"rules/{made.path[6:]}", {"run": ""})
     run_jobs()
     assert "nsubj in dependencies needs NOUN, PRON in upos: 2" in made.lead.page(f"rules/{made.path[6:]}")
+
+
+def test_a_run_that_ends_while_its_report_is_read_is_not_missed(study, monkeypatch):
+    made = study("pos")
+    made.load(tagged("Bir/NUM"), "--gold")
+    path = f"tasks/{made.project.tasks.get().pk}/screening/"
+    made.lead.call("post", path, status=202)
+    monkeypatch.setattr("hakam_projects.coaching.screening.busy", lambda *_job: run_jobs() or False)
+    assert made.lead.call("get", path)["checked"] == 1

@@ -84,6 +84,7 @@ def findings(task: Task, counted: Counter[str], progress: Progress = silent) -> 
 
 
 def report(member: Member, task: Task) -> dict[str, Any]:
+    refreshing = busy(task.pk, "screening")  # asked first, or a run that ends meanwhile would be missed for good
     stored = Screening.objects.filter(task=task).first() or Screening(checked=0, counts={}, findings=[])
     held = member.assignments.filter(state=Assignment.State.HELD).values("item")
     listed = task.items.filter(pk__in={each["item"] for each in stored.findings}).exclude(pk__in=held)
@@ -94,7 +95,7 @@ def report(member: Member, task: Task) -> dict[str, Any]:
         "counts": stored.counts,
         "findings": [each for each in stored.findings if each["item"] in shown],
         "made_at": stored.made_at,
-        "refreshing": busy(task.pk, "screening"),
+        "refreshing": refreshing,
     }
 
 
