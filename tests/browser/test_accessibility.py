@@ -3,6 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
+import pytest
 from django.urls import URLResolver, get_resolver, resolve
 from playwright.sync_api import expect
 
@@ -27,6 +28,7 @@ def views(resolver=None):
     return found
 
 
+@pytest.mark.long
 def test_every_page(installation, new_page):
     faults, seen, menus = {}, set(), {()}
 

@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import download, press, saved
@@ -48,6 +49,7 @@ def judge_all(page, tally):
             )
 
 
+@pytest.mark.long
 def test_a_study_from_a_config_to_its_scores(site, new_page, write, look):
     page, tally = new_page(storage_state=site.signed_in), Counter()
     page.goto(f"{site.url}/new/")

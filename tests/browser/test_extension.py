@@ -32,6 +32,7 @@ def served(tmp_path, chromium):
         yield site
 
 
+@pytest.mark.long
 def test_from_a_new_project_to_its_export(served, new_page):
     page = new_page()
     api = sign_in(served, page, "translator")

@@ -41,6 +41,7 @@ def flat(sentences):
     return [tag for tags in sentences for tag in tags]
 
 
+@pytest.mark.long
 def test_parts_of_speech(team, data):
     source = data / "conllu/uzbek-ut/uz_ut-ud-test.conllu"
     sentences = columns(source.read_text("utf-8"))[:5]

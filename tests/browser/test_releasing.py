@@ -1,10 +1,12 @@
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_linguistic import validated
 
 
+@pytest.mark.long
 def test_a_release_of_the_uzbek_treebank(desk, data, hakam, tmp_path, look):
     made = desk("treebank", [])
     made.api.patch(made.path, json={"language": "uz"})

@@ -49,6 +49,7 @@ def status(installation):
     return json.loads(installation.run("project", "status", "p", "--json").stdout)
 
 
+@pytest.mark.long
 def test_twenty_people_ask_at_once_for_five_items(installation, write):
     people, start = project(installation, write, 5, 20), Barrier(20)
 

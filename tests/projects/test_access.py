@@ -137,12 +137,15 @@ def outcome(client, method, url):
     return response.status_code if response.status_code in (DENIED, HIDDEN, 405) else IN
 
 
+def test_each_url_has_a_rule():
+    assert sorted(pattern.name or str(pattern) for pattern in patterns()) == sorted(RULES)
+
+
 def test_every_url_as_every_kind_of_person(study):
     made, annotator, values = furnished(study)
     annotator.call("post", "guidelines/acknowledge/", status=204)
     users = [made.lead.user, made.person("judge", "adjudicator").user, annotator.user]
     users.append(study("ner").person("neighbour", "annotator", "adjudicator").user)
-    assert sorted(pattern.name or str(pattern) for pattern in patterns()) == sorted(RULES), "each URL needs a rule"
     secret_paths = {
         "setup": "/" + links.setup_path(),
         "choose-password": "/" + links.password_path(made.person("new").user),

@@ -177,6 +177,7 @@ def test_the_page_reads_stored_results_and_a_burst_causes_one_refresh(study):
     assert 0 < len(queries) < 14 and not any("annotation_" in sql for sql in queries)
 
 
+@pytest.mark.long
 def test_reference_vectors(study, data):
     for case in json.loads((data / "vectors/agreement.json").read_text())["cases"]:
         made, expected = (
@@ -212,6 +213,7 @@ def test_reference_vectors(study, data):
 
 
 @pytest.mark.parametrize("loads", [[], ["a"], ["a", "gold"], ["a", "b"], ["a", "b", "c", "gold"]])
+@pytest.mark.long
 def test_every_kind_of_layer_at_every_stage(study, loads):
     made = study("treebank")
     added = {

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from hakam_projects.projects.models import Project
 from tests.projects.conftest import run_jobs
 
@@ -38,6 +40,7 @@ class Simulated:
         return stages, "tired"
 
 
+@pytest.mark.long
 def test_train_pilot_revise_watch_and_retrain(study, settings, mailoutbox):
     settings.HAKAM_MAILS, settings.HAKAM_ADDRESS = True, "https://hakam.example"
     made = study("sentiment", [f"Matn {n}" for n in range(600)])

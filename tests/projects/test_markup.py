@@ -96,6 +96,7 @@ def ranked(study):
         (ranked, {"ranking", "api-tuples", "api-scores-file"}),
     ],
 )
+@pytest.mark.long
 def test_pages_downloads_and_headers(study, make, showing):
     made, annotator, values = make(study)
     User.objects.filter(pk=made.lead.user.pk).update(is_superuser=True)

@@ -99,6 +99,7 @@ def site(study, pseudo):  # noqa: F811
     return client, urls
 
 
+@pytest.mark.long
 def test_every_page_in_every_language(site):
     (client, urls), data = site, stored_words() | NAMES | DATA
     unmarked, fractions = {}, set()

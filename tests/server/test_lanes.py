@@ -1,5 +1,7 @@
 import os
 
+import pytest
+
 from tests.support.services import Process, until
 
 _SETTINGS = """
@@ -15,6 +17,7 @@ def long(subject, progress):
 """
 
 
+@pytest.mark.long
 def test_a_short_job_passes_a_line_of_long_ones(installation):
     folder, ask = installation.folder, "from hakam_projects.jobs.queue import enqueue\n"
     (folder / "slow.py").write_text(_SETTINGS)
