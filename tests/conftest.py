@@ -30,7 +30,8 @@ def pytest_xdist_auto_num_workers(config):
 
 def _quick(config):
     """Whether this is a plain `./run test`."""
-    return _whole_suite(config) and not config.getoption("all") and not stack_under_test()
+    chosen = any(config.getoption(name) for name in ("all", "keyword", "markexpr"))
+    return _whole_suite(config) and not chosen and not stack_under_test()
 
 
 def pytest_configure(config):
