@@ -31,25 +31,37 @@ def finished(page):
     saved(page)
 
 
-def side_with(page, name, items):
-    """Presses the key of that person's side at each point. The loop runs in the page, since there are thousands."""
-    page.evaluate(
-        f"""async ([name, items]) => {{
-            const press = (key, code) => document.body.dispatchEvent(new KeyboardEvent('keydown',
-                {{key, code, shiftKey: key[0] === '⇧', bubbles: true}}));
-            for (let item = 0; item < items; item += 1) {{
+def decide(page, wanted):
+    """For each item, the name or the caption whose key is pressed at each point; a name alone stands for all.
+
+    The loop runs in the page, since there are thousands of keys. Returns how many it pressed.
+    """
+    pressed = page.evaluate(
+        f"""async items => {{
+            let pressed = 0;
+            const press = (key, code) => {{
+                pressed += 1;
+                document.body.dispatchEvent(new KeyboardEvent('keydown',
+                    {{key, code, shiftKey: key[0] === '⇧', bubbles: true}}));
+            }};
+            for (const item of items) {{
                 while (!document.querySelector('#work[aria-busy=false]:not([hidden])'))
                     await new Promise(go => setTimeout(go));
-                for (let left = +document.querySelector('.dispute-head h2').innerText.split(' ')[3]; left; left -= 1) {{
-                    const {{key}} = ({OPTIONS})().find(each => each.names.includes(name));
+                const count = +document.querySelector('.dispute-head h2').textContent.split(' ')[3];
+                const sides = Array.isArray(item) ? item : Array(count).fill(item);
+                if (sides.length !== count) throw new Error(`${{count}} points for ${{sides}}`);
+                for (const side of sides) {{
+                    const {{key}} = ({OPTIONS})().find(each => [...each.names, ...each.chips].includes(side));
                     press(key, 'Digit' + key.at(-1));
                 }}
                 press('Enter', 'Enter');
             }}
+            return pressed;
         }}""",
-        [name, items],
+        wanted,
     )
     finished(page)
+    return pressed
 
 
 def trees(text):
@@ -72,24 +84,18 @@ def test_the_copenhagen_disputes_by_keyboard_alone(desk, data):
     first, second = (trees(path.read_text()) for path in files)
     page, chance = bench(made, 165), random.Random(5)
     assert made.api.get(f"{made.path}status/").json()["gold"] == 99
-    chosen, words, keys = [], 0, 0
+    chosen, wanted = [], []
     for one, other in zip(first, second, strict=True):
         mixes = ([chance.choice(pair) for pair in zip(one, other, strict=True)] for _try in range(1000))
         chosen.append(next(filter(acyclic, mixes)))
         if one == other:
             continue
         disputed = [word for word, a, b in zip(chosen[-1], one, other, strict=True) if a != b]
-        assert ready(page) == len(disputed)
-        for _form, head, relation in disputed:
-            caption = f"{relation} → {f'{one[head - 1][0]} ({head})' if head else 'root'}"
-            options = page.evaluate(OPTIONS)
-            heads = {each["chips"][0].rpartition("→")[2] for each in options[:-1]}
-            assert page.evaluate("document.querySelectorAll('.tree text').length") == len(heads)
-            press(page, *(each["key"] for each in options if each["chips"] == [caption]))
-        press(page, "Enter")
-        words, keys = words + len(disputed), keys + len(disputed) + 1
-    finished(page)
-    assert words == 639 and keys / words <= 1.3
+        wanted.append([f"{name} → {f'{one[head - 1][0]} ({head})' if head else 'root'}" for _, head, name in disputed])
+    ready(page)
+    heads = {each["chips"][0].rpartition("→")[2] for each in page.evaluate(OPTIONS)[:-1]}
+    expect(page.locator(".tree text")).to_have_count(len(heads))
+    assert sum(map(len, wanted)) == 639 and decide(page, wanted) / 639 <= 1.3
     assert trees(exported(made, format="conllx")) == chosen
 
 
@@ -102,7 +108,7 @@ def test_three_people_from_label_studio(desk, data):
     names = sorted(each["name"] for each in made.api.get(f"{made.path}members/").json() if not each["roles"])
     assert len(names) == 3
     counts = until(lambda: (found := made.api.get(f"{made.path}status/").json())["disputed"] and found)
-    side_with(bench(made, counts["disputed"]), names[0], counts["disputed"])
+    decide(bench(made, counts["disputed"]), [names[0]] * counts["disputed"])
     gold, own = (exported(made, format="jsonl", **more).splitlines() for more in ({}, {"annotator": names[0]}))
     assert len(gold) == 130 and gold == own
 
@@ -124,7 +130,7 @@ def test_a_coreference_document(desk, data):
     made.load(records, annotator="other")
     page = bench(made, 1)
     assert 20 < ready(page) < 80
-    side_with(page, "litbank", 1)
+    decide(page, ["litbank"])
     assert exported(made, format="conll2012") == exported(made, format="conll2012", annotator="litbank")
 
 
@@ -203,3 +209,31 @@ def test_sending_back_reaches_the_annotator(desk):
     expect(made.open().get_by_text("Please look at this again: Is it irony?")).to_be_visible()
     press(page, "3", "Enter")
     until(lambda: made.api.get(f"{made.path}status/").json()["gold"])
+
+
+def test_the_last_choice_can_save_at_once_and_undo_brings_the_item_back(desk):
+    made, page = disputed_tags(desk)
+    page.get_by_label("Save as soon as").check()
+    press(page, key_of(page, "DET"))
+    expect(page.locator(".form").last).to_have_text("yil")
+    press(page, "Control+z")
+    expect(page.locator("#caption")).to_contain_text("already gold")
+    press(page, key_of(page, "NUM"), "Enter")
+    saved(page)
+    assert [json.loads(line)["upos"] for line in exported(made, format="jsonl").splitlines()] == [["NUM", "NOUN"]]
+
+
+def test_a_settled_pattern_leads_to_the_next(desk):
+    made = desk("pos", [])
+    for tag in ("NUM", "DET"):
+        made.load(tagged(*(f"{word}/{tag}" for word in ("bir", "bir", "bir", "necha", "necha"))), annotator=tag)
+    until(lambda: made.api.get(f"{made.path}status/").json()["disputed"] == 5)
+    page = made.page
+    page.goto(f"{made.home}disputes/?order=frequency")
+    page.get_by_role("link", name="All 3").click()
+    for count, onward in ((3, "Next pattern"), (2, "Adjudicate")):
+        expect(page.get_by_role("checkbox")).to_have_count(count)
+        page.get_by_role("button", name="NUM").click()
+        expect(page.get_by_role("link", name=onward)).to_be_focused()
+        press(page, "Enter")
+    finished(page)

@@ -12,7 +12,7 @@ from hakam_projects.adjudication import concordances, feedback, precedents, prov
 from hakam_projects.adjudication import serializers as shapes
 from hakam_projects.adjudication.api import item_of
 from hakam_projects.adjudication.models import Batch, Gold, Referral
-from hakam_projects.adjudication.queue import KINDS, Queue, QueueForm
+from hakam_projects.adjudication.queue import KINDS, Queue, QueueForm, commonest
 from hakam_projects.annotation import editors
 from hakam_projects.projects.access import page
 from hakam_projects.projects.api import posted
@@ -45,6 +45,12 @@ def waiting(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "adjudication/queue.html", context)
 
 
+def _next_pattern(member: Member, done: int) -> int | None:
+    """The commonest, as addresses have it, if it has more than one point to settle."""
+    common = commonest((each.pattern for each in Queue(member).window() if each.pattern != done), 1)
+    return next((key % 2**64 for key, count in common if key and count > 1), None)
+
+
 @page(Role.ADJUDICATOR)
 def concordance(request: HttpRequest, member: Member, pattern: int) -> HttpResponse:
     key = concordances.signed(pattern)
@@ -66,6 +72,7 @@ def concordance(request: HttpRequest, member: Member, pattern: int) -> HttpRespo
         "first": first,
         "sides": first
         and [*zip("123456789", sorted(first["options"][:-1]), strict=False), ("0", first["options"][-1])],
+        "following": None if first else _next_pattern(member, key),
         "precedent": precedents.of(member, key),
         "guidance": first and concordances.guidance(member, key),
         "batches": member.batches.filter(pattern=key, undone=False).order_by("-id")[:5],

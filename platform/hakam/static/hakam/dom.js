@@ -8,7 +8,7 @@
  */
 export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const name in attributes) element.setAttribute(name, attributes[name]);
   element.append(...children);
   return element;
 }
@@ -22,14 +22,18 @@ export function find(selector) {
 }
 
 /**
- * A click does not take the focus, so that Enter goes on meaning "submit".
+ * A click does not take the focus, so that Enter goes on meaning "submit". A field elsewhere gives it up, and so keeps what was typed.
  * @template {HTMLElement} Button
  * @param {Button} button
  * @param {() => void} action
  */
 export function onClick(button, action) {
   button.addEventListener("mousedown", (event) => event.preventDefault());
-  button.addEventListener("click", () => action());
+  button.addEventListener("click", () => {
+    const field = document.activeElement;
+    if (field instanceof HTMLInputElement && !field.parentElement?.contains(button)) field.blur();
+    action();
+  });
   return button;
 }
 

@@ -20,7 +20,7 @@ export function flagging(sheet, shown) {
     inTurn(async () => {
       const reply = await call("POST", `${path}/flag/`, body);
       if (reply.status === 201) text.value = "";
-      hint(reply.status === 201 ? gettext("Flagged. You will find it under Cases.") : cause(reply), reply.status === 201);
+      hint(reply.status === 201 ? gettext("Flagged. You will find it under Difficult cases.") : cause(reply), reply.status === 201);
     }).finally(saved);
   });
 

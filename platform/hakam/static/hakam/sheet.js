@@ -272,7 +272,8 @@ export class Sheet {
   keys() {
     const inTable = tabled(this.parts.map(({ layer }) => layer));
     const rows = new Map(inTable.length ? grid?.keys() : []);
-    for (const { module, layer } of this.parts) {
+    // Where layers use one key differently, the active one comes last and stands.
+    for (const { module, layer } of [...this.parts, ...this.parts.slice(this.#active, this.#active + 1)]) {
       for (const [key, meaning] of module.create && inTable.includes(layer) ? [] : module.keys(layer)) rows.set(key, meaning);
     }
     rows.set("Esc", gettext("Return to the text from a button or the guidelines"));

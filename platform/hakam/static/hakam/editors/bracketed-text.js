@@ -12,11 +12,11 @@ export class BracketedText {
     const letters = [...text];
     this.element = make("div", { class: "bracketed" });
     this.words = tokens.map(({ form }, index) => make("span", { class: "form", "data-at": `${index}` }, form));
-    this.holders = this.words.map((word) => make("span", {}, word));
-    this.drawn = tokens.map(() => "");
+    /** The brackets at each word that has any. @type {Map<number, {signature: string, signs: HTMLElement[]}>} */
+    this.drawn = new Map();
     /** @type {Record<string, HTMLElement[]>} */
     this.classed = {};
-    // Short blocks keep the browser from laying out the whole document after each change.
+    // The browser lays out only the blocks that are in view.
     let [block, size] = [make("p"), Infinity];
     for (const [index, { start }] of tokens.entries()) {
       const previous = tokens[index - 1];
@@ -24,7 +24,7 @@ export class BracketedText {
       if (!previous || gap.includes("\n") || (size > WORDS_IN_A_BLOCK && gap && /^[.!?…؟]/.test(previous.form))) {
         [block, size] = [this.element.appendChild(make("p", { dir: "auto" })), 0];
       } else if (gap) block.append(" ");
-      block.append(this.holders[index]);
+      block.append(this.words[index]);
       size += 1;
     }
   }
@@ -36,14 +36,16 @@ export class BracketedText {
     for (const bracket of brackets.toSorted((a, b) => a.first - b.first || b.last - a.last)) {
       for (const at of new Set([bracket.first, bracket.last])) touching.set(at, [...(touching.get(at) ?? []), bracket]);
     }
-    for (const [at, holder] of this.holders.entries()) {
+    for (const at of new Set([...this.drawn.keys(), ...touching.keys()])) {
       const here = touching.get(at) ?? [];
-      const signature = here.length ? JSON.stringify(here) : "";
-      if (signature === this.drawn[at]) continue;
-      this.drawn[at] = signature;
+      const [signature, old] = [JSON.stringify(here), this.drawn.get(at)];
+      if (signature === old?.signature) continue;
       const opening = here.filter(({ first }) => first === at).map((each) => sign(each, "["));
       const closing = here.filter(({ last }) => last === at).reverse().map((each) => sign(each, "]", make("sub", { dir: "ltr" }, each.name)));
-      holder.replaceChildren(...opening, this.words[at], ...closing);
+      old?.signs.forEach((each) => each.remove());
+      this.words[at].before(...opening);
+      this.words[at].after(...closing);
+      this.drawn.set(at, { signature, signs: [...opening, ...closing] });
     }
   }
 

@@ -79,7 +79,7 @@ export class MarkedText {
     const innerFirst = spans.toSorted((a, b) => a.end - a.start - (b.end - b.start));
     const pieces = innerFirst.flatMap((span) =>
       this.#boxes([span.start, span.end]).map((box) => {
-        const name = make("b", { dir: "auto" }, span.caption ?? span.label);
+        const name = make("b", {}, span.caption ?? span.label);
         const bar = coloured(make("div", { class: span.suggested ? "span suggested" : "span" }, name), this.layer, span.label);
         bar.addEventListener("click", () => clicked(span));
         return { box, bar, name, left: box.left, right: box.right, row: 0 };

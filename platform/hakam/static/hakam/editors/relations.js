@@ -50,8 +50,8 @@ export function create(surroundings) {
 
   function draw() {
     const ends = relations.flatMap(({ source, target, label }, index) => [
-      { start: source[0], end: source[1], label, caption: `${label} ${index + 1} →` },
-      { start: target[0], end: target[1], label, caption: `→ ${index + 1}` },
+      { start: source[0], end: source[1], label, caption: `${label} ${index + 1} ${arrow}` },
+      { start: target[0], end: target[1], label, caption: `${arrow} ${index + 1}` },
     ]);
     text.draw([...spans(), ...ends], [...disputed, ...(source ? [source] : [])], ({ start, end }) => selection.select([start, end]));
     text.select(selection.extent);
