@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from http.client import HTTPConnection
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -19,6 +18,13 @@ from tests.support.services import Process, listening, until
 
 ROOT = Path(__file__).parents[1]
 LONGEST = 3600  # seconds that anything may take
+# A child's peak memory starts from that of its parent, so a small process starts the command.
+_LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+_pid, status, used = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\n", os.waitstatus_to_exitcode(status), time.perf_counter() - started, used.ru_maxrss, file=sys.stderr)
+"""
 
 
 class Timing(NamedTuple):
@@ -28,19 +34,13 @@ class Timing(NamedTuple):
 
 
 def timed(hakam: Installation, *arguments: object, command: tuple[str, ...] = ()) -> Timing:
-    """A whole process. A child's peak memory is never below this process's, so keep this one small."""
-    with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
-        started = time.perf_counter()
-        words = [*(command or hakam.command), *map(str, arguments)]
-        child = subprocess.Popen(words, env=hakam.environment, stdout=output, stderr=errors)
-        _pid, status, usage = os.wait4(child.pid, 0)
-        seconds, child.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        said = errors.read()
-        if child.returncode not in (0, 1) or "Traceback" in said:  # 1 says that a check found something
-            raise SystemExit(f"{arguments} failed: {said[-3000:]}")
-        return Timing(seconds, usage.ru_maxrss / 1024, output.read(100_000))
+    """A whole process, with its start."""
+    words = [sys.executable, "-S", "-c", _LAUNCHER, *(command or hakam.command), *map(str, arguments)]
+    done = subprocess.run(words, env=hakam.environment, capture_output=True, encoding="utf-8", check=True)
+    status, seconds, kilobytes = map(float, done.stderr.splitlines()[-1].split())
+    if status not in (0, 1) or "Traceback" in done.stderr:  # 1 says that a check found something
+        raise SystemExit(f"{arguments} failed: {done.stderr[-3000:]}")
+    return Timing(seconds, kilobytes / 1024, done.stdout)
 
 
 class Reply(NamedTuple):
