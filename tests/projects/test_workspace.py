@@ -207,3 +207,13 @@ def test_an_administrator_adds_an_account_once_in_any_letter_case(db):
     assert b"already an account" in client.post("/administration/accounts/", {"username": "Nodira"}).content
     added = User.objects.get(is_superuser=False)
     assert added.may_create_projects and not added.has_usable_password()
+
+
+def test_the_search_page_of_a_study_finds_ones_own_judgments(study):
+    made = study("bws", ["anor", "behi", "gilos", "nok"])
+    ali = made.person("ali")
+    held = ali.next()
+    best, worst, *_others = (unit["id"] for unit in held["item"]["units"])
+    ali.submit(held, {"quality": {"best": best, "worst": worst}})
+    run_jobs()
+    assert "<mark>nok</mark>" in ali.page("search/?words=nok")

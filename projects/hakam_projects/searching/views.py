@@ -19,8 +19,9 @@ def search(request: HttpRequest, member: Member) -> HttpResponse:
     form = hits.SearchForm(request.GET, layers)
     context = {"form": form, "layers": layers, "labels": sorted({n for each in layers for n in each.scheme().labels})}
     if form.is_valid() and (form.cleaned_data["words"] or form.cleaned_data["label"]):
-        own = {"within": "own"} if member.project.ranks else {}  # a study has no gold
-        context |= {"found": hits.find(member, **form.cleaned_data | own), "layer": form.cleaned_data["layer"]}
+        if member.project.ranks:  # a study has no gold
+            form.cleaned_data["within"] = "own"
+        context |= {"found": hits.find(member, **form.cleaned_data), "layer": form.cleaned_data["layer"]}
         context["page_size"] = hits.PAGE
     return render(request, "searching/search.html", context)
 
