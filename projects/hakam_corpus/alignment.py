@@ -12,7 +12,8 @@ def moved(source: Passage, target: Passage, names: set[str]) -> Markup:
     """The named annotations of `source`, with the offsets of `target`."""
     given = source.markup
     parts: list[dict[str, Any]] = [given.fields, given.columns, given.spans, given.mentions, given.relations]
-    markup = Markup(*[{name: part[name] for name in part if name in names} if part else {} for part in parts])
+    named: list[Any] = [{name: part[name] for name in part if name in names} if part else {} for part in parts]
+    markup = Markup(*named)
     if (markup.columns or markup.mentions) and list(source.words.forms) != list(target.words.forms):
         cause = _("The project has this text split into other words (%(words)s), so the annotations do not fit it.")
         raise InputError(cause % {"words": " | ".join(target.words.forms[:40])}, source.line)

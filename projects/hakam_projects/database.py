@@ -63,7 +63,7 @@ def query(sql: str, params: Params) -> list[tuple[Any, ...]]:
 
     database.ensure_connection()
     with database.wrap_database_errors:
-        prepared = psycopg.Cursor(database.connection)  # unlike Django's, this one prepares its statements
+        prepared: Any = psycopg.Cursor(database.connection)  # unlike Django's, this one prepares its statements
         (database.make_debug_cursor if database.queries_logged else database.make_cursor)(prepared).execute(sql, params)
         return [] if prepared.rownumber is None else prepared.fetchall()
 

@@ -38,7 +38,8 @@ def disputes(slug: str, layer: str, as_json: bool) -> None:
         project = database.find_project(slug)
         [first, *_others] = _layers(project, layer)
         queue = Queue(Member(pk=0, project=project), first if layer else None)
-        counts = queue.counts(queue.window(whole=True)) | {"more": False}
+        counts = queue.counts(queue.window(whole=True))
+        counts["more"] = False
     if as_json:
         click.echo(json.dumps(counts))
         return
