@@ -130,7 +130,10 @@ def test_tab_leaves_the_table_and_arrows_scroll_the_guidelines(desk):
 
 def test_a_tree_by_taps_alone_on_a_phone(desk):
     made = desk("treebank", ["Ali keldi"], **PHONE)
-    page = made.open()
+    made.api.put(f"{made.path}guidelines/", json={"text": "Follow UD."})
+    page = made.page
+    page.goto(f"{made.home}guidelines/")
+    page.get_by_role("link", name="Annotate", exact=True).tap()
 
     def tap(role, name):
         target = page.get_by_role(role, name=name, exact=True)

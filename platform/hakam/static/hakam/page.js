@@ -56,6 +56,8 @@ function showResult(/** @type {ParentNode} */ part) {
   const wrong = part.querySelector("[aria-invalid=true]:not([type=hidden])");
   const result = wrong ?? part.querySelector("[role=alert], [data-result]");
   if (!(result instanceof HTMLElement) || document.activeElement !== document.body) return;
+  // After good news, the page may have chosen where the keyboard goes next.
+  if (result.role === "status" && part.querySelector("[autofocus]")) return announce(result.textContent);
   result.closest("details")?.setAttribute("open", "");
   if (!wrong) Object.assign(result, { tabIndex: -1 }).dataset.result = "";
   result.focus();
