@@ -24,8 +24,13 @@ def command_of(unit, key="ExecStart"):
 
 def service(hakam, unit):
     environment = hakam.environment | {"HAKAM_BIND": f"127.0.0.1:{hakam.port}", "WEB_CONCURRENCY": "2"}
-    ready = (lambda: listening(hakam.port)) if unit == "web" else lambda: True
-    return Process(command_of(unit), hakam.folder / f"{unit}.log", ready, env=environment, cwd=hakam.folder)
+    ready = {
+        "web": lambda: listening(hakam.port),
+        # One that loses the database before its first pulse exits, and here no systemd starts it again.
+        "worker": lambda: any((hakam.folder / "home/workers").glob(f"*-{process.running.pid}")),
+    }.get(unit, lambda: True)
+    process = Process(command_of(unit), hakam.folder / f"{unit}.log", ready, env=environment, cwd=hakam.folder)
+    return process
 
 
 @contextmanager
