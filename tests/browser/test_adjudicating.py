@@ -2,6 +2,7 @@ import json
 import random
 from collections import defaultdict
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_linguistic import exported
@@ -76,6 +77,7 @@ def acyclic(tree):
     return not any(heads)
 
 
+@pytest.mark.long
 def test_the_copenhagen_disputes_by_keyboard_alone(desk, data):
     made = desk("treebank", [])
     files = sorted((data / "agreement" / "syn-cdt").glob("en-*.conll"))
@@ -99,6 +101,7 @@ def test_the_copenhagen_disputes_by_keyboard_alone(desk, data):
     assert trees(exported(made, format="conllx")) == chosen
 
 
+@pytest.mark.long
 def test_three_people_from_label_studio(desk, data):
     made = desk("ner", [])
     [path] = (data / "tool-exports" / "labelstudio-leoka").glob("*.json")
@@ -113,6 +116,7 @@ def test_three_people_from_label_studio(desk, data):
     assert len(gold) == 130 and gold == own
 
 
+@pytest.mark.long
 def test_a_coreference_document(desk, data):
     made = desk("coreference", [])
     made.api.patch(made.path, json={"show_names": True})
