@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hakam.cli import database, lookups, options
-from hakam.cli.output import BadInput, echo_row, note
+from hakam.cli.output import BadInput, echo, echo_row, note
 
 if TYPE_CHECKING:
     from hakam_projects.projects.models import Layer, Project
@@ -46,7 +46,7 @@ def disputes(slug: str, layer: str, as_json: bool) -> None:
     rows = [(name, counts[name]) for name in ("items", "points", "deferred", "returned")]
     rows += [(f"{group[:-1]} {name}", count) for group in ("layers", "kinds") for name, count in counts[group].items()]
     rows += [(" / ".join(each["labels"]), each["count"]) for each in counts["pairs"]]
-    click.echo("\n".join(f"{name:<32}{count:>10}" for name, count in rows))
+    echo(*(f"{name:<32}{count:>10}" for name, count in rows))
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from hakam.cli import options
-from hakam.cli.output import note, show_figures
+from hakam.cli.output import echo, note, show_figures
 
 
 def _names(_context: click.Context, _parameter: click.Parameter, given: str) -> list[str]:
@@ -99,4 +99,4 @@ def consensus(files: tuple[Path, ...], method: str, output: Path, **given: Any) 
         note(f"Left without a label, because two tie: {ties}.")
     click.echo(f"{'annotator':<24}accuracy")
     for name, accuracy in decided.accuracy.items():
-        click.echo(f"{name:<24}{'undefined' if accuracy is None else format(accuracy, '8.3f')}")
+        echo(f"{name:<24}{'undefined' if accuracy is None else format(accuracy, '8.3f')}")

@@ -63,7 +63,7 @@ def show_figures(layers: dict[str, Any], *, as_json: bool) -> None:
         by_label = [(label, *next(iter(each.items()))) for label, each in result["by_label"].items()]
         if by_label:
             click.echo(f"\n  {by_label[0][1]} by label")
-            click.echo("\n".join(f"  {label:<24}{_figure(figure)}" for label, _name, figure in by_label))
+            echo(*(f"  {label:<24}{_figure(figure)}" for label, _name, figure in by_label))
         if result["skewed"]:
             click.echo("\n  Nearly all answers fall in one category, so kappa and alpha can be low where most agree.")
         click.echo()
