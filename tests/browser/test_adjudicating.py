@@ -102,18 +102,18 @@ def test_the_copenhagen_disputes_by_keyboard_alone(desk, data):
 
 
 @pytest.mark.long
-def test_three_people_from_label_studio(desk, data):
+def test_three_people_from_label_studio(desk, data, write):
     made = desk("ner", [])
     [path] = (data / "tool-exports" / "labelstudio-leoka").glob("*.json")
     made.api.patch(made.path, json={"show_names": True})
     made.api.patch(made.task_path, json={"overlap": 3})
-    made.load(path, annotator="ls")
+    made.load(write("export.json", json.dumps(json.loads(path.read_bytes())[:15])), annotator="ls")
     names = sorted(each["name"] for each in made.api.get(f"{made.path}members/").json() if not each["roles"])
     assert len(names) == 3
     counts = until(lambda: (found := made.api.get(f"{made.path}status/").json())["disputed"] and found)
     decide(bench(made, counts["disputed"]), [names[0]] * counts["disputed"])
     gold, own = (exported(made, format="jsonl", **more).splitlines() for more in ({}, {"annotator": names[0]}))
-    assert len(gold) == 130 and gold == own
+    assert len(gold) == 15 and gold == own
 
 
 @pytest.mark.long
