@@ -34,7 +34,7 @@ def test_a_release_of_the_uzbek_treebank(desk, data, hakam, tmp_path, look):
     assert sorted(released) == sorted(filter(None, source.read_text("utf-8").split("\n\n")))
 
     page.get_by_label("Predictions").set_input_files(paths[2])
-    page.get_by_role("button", name="Score").click()
+    page.get_by_role("button", name="Score them").click()
     expect(page.locator("#trials")).to_contain_text("1.00")
     look(page, "release")
     paths[2].write_text(paths[2].read_text("utf-8").replace("NOUN", "NOUM", 1), "utf-8")

@@ -209,7 +209,7 @@ class Kind(ABC):
 
     def counted(self, measure: str) -> str:
         """What a measure's count counts, in the plural."""
-        return gettext_noop("words")
+        return "words"
 
     def accept(self, value: Any, passage: Passage, scheme: Scheme) -> Any:
         """`validate` for what someone sends, who may have opened the item before a label was renamed."""

@@ -109,7 +109,7 @@ class Coreference(Kind):
         return Compared(CoreferenceCounts(), lambda value: [list(map(tuple, chain)) for chain in value])
 
     def counted(self, measure: str) -> str:
-        return gettext_noop("mentions")
+        return "mentions"
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         found, ids = passage.markup.mentions.get(scheme.name), passage.words.ids

@@ -52,7 +52,7 @@ class Labels(Kind):
         return Rated(self.labelling, "sets") if "multiple" in scheme.options else super().tally(scheme)
 
     def counted(self, measure: str) -> str:
-        return gettext_noop("items")
+        return "items"
 
     def extent(self, position: Any, passage: Passage) -> None:
         return None

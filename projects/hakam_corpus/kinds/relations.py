@@ -78,7 +78,7 @@ class Relations(Kind):
         return Compared(RelationCounts(), self.claims)
 
     def counted(self, measure: str) -> str:
-        return gettext_noop("relations")
+        return "relations"
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         found = passage.markup.relations.get(scheme.name)

@@ -80,7 +80,7 @@ class Spans(Kind):
         return Spanned(_tuples, _tags)
 
     def counted(self, measure: str) -> str:
-        return gettext_noop("spans") if measure.startswith(("span_", "alpha_unit")) else super().counted(measure)
+        return "spans" if measure.startswith(("span_", "alpha_unit")) else super().counted(measure)
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         found = passage.markup.spans.get(scheme.name)

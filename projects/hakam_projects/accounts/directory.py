@@ -24,7 +24,7 @@ def check(name: str, password: str) -> Person | None:
         return _check(name, password, settings.HAKAM_LDAP)
     except ldap.LDAPError as error:
         logger.error("The directory of LDAP_URL cannot be used: %s.", type(error).__name__)
-        cause = _("That is no password of Hakam's own, and the university's directory cannot be reached.")
+        cause = _("The university's directory cannot be reached, so it cannot check this password.")
         raise ValidationError(cause) from None
 
 

@@ -90,7 +90,7 @@ def settle(member: Member, pattern: int, side: str, point_ids: Sequence[int], re
         points = list(named.filter(item__in=locked).select_related("item__task", "layer"))
         made = list(_decisions(member, points, side))
         if not made:
-            raise Conflict(_("None of these points is still open with that side."))
+            raise Conflict(_("None of these points is still open with that answer."))
         batch = member.batches.create(pattern=pattern, words=points[0].shown[1], side=side, count=len(made))
         version = member.project.guideline_version
         for each in made:

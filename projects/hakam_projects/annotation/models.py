@@ -4,6 +4,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from hakam_projects.database import PackedField
 from hakam_projects.projects.models import STEP, Document, Layer, Member, Sentence, Task
@@ -67,7 +68,7 @@ class Standing(models.Model):
     """A person's place in a task: how far they have got, and whether they may go on."""
 
     class Gate(models.TextChoices):
-        NEW = "", _("Working")  # or about to train, where the task asks for that
+        NEW = "", pgettext_lazy("a person", "Working")  # or about to train, where the task asks for that
         TRAINING = "training", _("Training")
         QUALIFIED = "qualified", _("Qualified")
         FAILED = "failed", _("Failed the test")

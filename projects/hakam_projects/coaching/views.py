@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -157,9 +158,9 @@ def rules(request: HttpRequest, member: Member, task_id: int) -> HttpResponse:
                 screening.keep(task, [each for each in task.screens() if str(each) != request.POST["remove"]])
             else:
                 given = posted(shapes.RuleSerializer, request)
-                given["labels"] = [name.strip() for name in given["labels"][0].split(",") if name.strip()] or given[
-                    "labels"
-                ]
+                given["labels"] = [
+                    name.strip() for name in re.split("[,،]", given["labels"][0]) if name.strip()
+                ] or given["labels"]
                 screening.keep(task, [*task.screens(), Rule(**given)])
         return redirect(request.path)
     schemes = task.schemes()

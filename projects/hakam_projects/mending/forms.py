@@ -16,7 +16,8 @@ class RelabelForm(forms.Form):
         max_length=LONGEST_LABEL,
         widget=forms.TextInput({"list": "labels", "autocomplete": "off"}),
         help_text=_(
-            "A new name renames it. Another label's name merges the two. Nothing retires it, and removes what has it."
+            "A new name renames it. Another label's name merges the two. "
+            "Leave it empty to retire the label, and remove what has it."
         ),
     )
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 
 from hakam_corpus.formats.table import inert
@@ -47,7 +48,7 @@ def _interval(figure: dict[str, Any]) -> str:
 
 def paragraph(layer: dict[str, Any], selection: Selection) -> str:
     main = layer["main"]
-    counts = {"name": layer["name"], "annotators": layer["annotators"], "items": f"{layer['items']:,}"}
+    counts = {"name": layer["name"], "annotators": layer["annotators"], "items": intcomma(layer["items"])}
     sentences = [
         _(
             "Agreement on %(name)s was measured among %(annotators)d annotators, on the %(items)s items "
@@ -62,7 +63,7 @@ def paragraph(layer: dict[str, Any], selection: Selection) -> str:
         chosen += [_("guidelines %(number)d") % {"number": selection.version} if selection.version is not None else ""]
         chosen += [_("pilot round %(number)d") % {"number": selection.round} if selection.round else ""]
         sentences.append(_("The answers were limited to: %(chosen)s.") % {"chosen": ", ".join(filter(None, chosen))})
-    said = main | {"source": MEASURES[layer["headline"]][1], "n": f"{main['count']:,}"}
+    said = main | {"source": MEASURES[layer["headline"]][1], "n": intcomma(main["count"])}
     if main["reason"]:
         sentences.append(
             _("%(title)s (%(source)s) is undefined, because %(why)s.") % (said | {"why": _(main["reason"])})

@@ -3,8 +3,8 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop, npgettext
 
 from hakam_corpus.kinds import KINDS
 from hakam_projects.projects.models import Layer
@@ -78,6 +78,18 @@ SCORING_WORDS = (
 )
 
 
+def _unit(counted: str, count: int) -> str:
+    """In the form that follows this number. A kind from another package may count something else."""
+    forms = {
+        "words": npgettext("after a number", "word", "words", count),
+        "items": npgettext("after a number", "item", "items", count),
+        "spans": npgettext("after a number", "span", "spans", count),
+        "mentions": npgettext("after a number", "mention", "mentions", count),
+        "relations": npgettext("after a number", "relation", "relations", count),
+    }
+    return forms.get(counted, counted)
+
+
 def describe(layer: Layer, result: dict[str, Any] | None) -> dict[str, Any]:
     """What the overview shows. With nothing compared there are no `rows`."""
     if not KINDS[layer.kind].yields_gold:
@@ -87,7 +99,7 @@ def describe(layer: Layer, result: dict[str, Any] | None) -> dict[str, Any]:
         return {"id": layer.pk, "name": layer.name}
     kind, independent = KINDS[layer.kind], result["independent"]
     rows = [
-        figure | {"name": name, "title": MEASURES[name][0], "unit": gettext(kind.counted(name))}
+        figure | {"name": name, "title": MEASURES[name][0], "unit": _unit(kind.counted(name), figure["count"])}
         for name, figure in result["measures"].items()
         if figure["reason"] != _ONLY_TWO
     ]

@@ -15,7 +15,7 @@ class Step:
 
 
 def stages(project: Project) -> list[str]:
-    ending = [_("Rank")] if project.ranks else [_("Settle disputes"), _("Take the gold")]
+    ending = [_("Rank the items")] if project.ranks else [_("Settle disputes"), _("Take the gold")]
     return [_("Import text"), _("Invite people"), _("Collect answers"), *ending]
 
 
