@@ -1,13 +1,16 @@
 import os
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 from click.testing import CliRunner
+from django.db.backends.signals import connection_created
 from hypothesis import HealthCheck, settings
 
 from hakam.cli import main
-from tests.support.installation import TEMPLATES, Installation, stack_under_test
+from tests.support.installation import TEMPLATES, Installation, migrated_template, stack_under_test
 
 ROOT = Path(__file__).parents[1]
 FIRST = {"server": 0, "browser": 1, "projects": 2}  # the slowest files go first, so that the workers end together
@@ -34,11 +37,20 @@ def _quick(config):
     return _whole_suite(config) and not chosen and not stack_under_test()
 
 
+def _copy_tables(connection, **_details):
+    """So that each worker's own SQLite database has nothing left to migrate."""
+    if connection.vendor == "sqlite" and connection.is_in_memory_db() and not connection.introspection.table_names():
+        with closing(sqlite3.connect(migrated_template({}))) as template:
+            template.backup(connection.connection)
+
+
 def pytest_configure(config):
     seeded = {"derandomize": True, "database": None, "deadline": None, "suppress_health_check": list(HealthCheck)}
     settings.register_profile("seeded", max_examples=25 if _quick(config) else 120, **seeded)
     settings.load_profile("seeded")
-    if not hasattr(config, "workerinput"):
+    if hasattr(config, "workerinput"):
+        connection_created.connect(_copy_tables)
+    else:
         templates = TemporaryDirectory(prefix="hakam-templates-")
         config.add_cleanup(templates.cleanup)
         os.environ[TEMPLATES] = templates.name

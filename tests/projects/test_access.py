@@ -141,7 +141,8 @@ def test_each_url_has_a_rule():
     assert sorted(pattern.name or str(pattern) for pattern in patterns()) == sorted(RULES)
 
 
-def test_every_url_as_every_kind_of_person(study):
+@pytest.mark.parametrize("stated", [True, pytest.param(False, marks=pytest.mark.long)], ids=["its methods", "others"])
+def test_every_url_as_every_kind_of_person(study, stated):
     made, annotator, values = furnished(study)
     annotator.call("post", "guidelines/acknowledge/", status=204)
     users = [made.lead.user, made.person("judge", "adjudicator").user, annotator.user]
@@ -159,9 +160,9 @@ def test_every_url_as_every_kind_of_person(study):
         )
         rules = {method: rule for methods, rule in RULES[pattern.name].items() for method in methods.split()}
         for index, client in enumerate(clients):
-            for method in ("get", "post", "put", "patch", "delete"):
+            for method in (each for each in ("get", "post", "put", "patch", "delete") if (each in rules) == stated):
                 found = outcome(client, method, url)
-                if method in rules:
+                if stated:
                     assert found == rules[method][index], (pattern.name, method, PEOPLE[index])
                 elif found == IN:  # a page that ignores the method must keep its rule, and a call must state one
                     assert not pattern.name.startswith("api-") and rules["get"][index] == IN, (pattern.name, method)

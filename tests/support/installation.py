@@ -28,7 +28,7 @@ def _administer(stack, *statements):
             connection.execute(statement)
 
 
-def _template(stack):
+def migrated_template(stack):
     """An installation that has its tables, made once in a run: its SQLite file, or its database's name."""
     note = Path(os.environ[TEMPLATES], "postgresql" if stack else "sqlite")
     with FileLock(note.with_suffix(".lock")):
@@ -60,7 +60,7 @@ class Installation:
 
     def prepared(self):
         """Saves a test some seconds: the tables are copied instead of migrated, and passwords are hashed cheaply."""
-        template = _template(self.stack)
+        template = migrated_template(self.stack)
         if self.stack:
             name = self.database
             _administer(self.stack, f"DROP DATABASE {name}", f"CREATE DATABASE {name} TEMPLATE {template}")
