@@ -56,7 +56,7 @@ class Reply(NamedTuple):
 class Client:
     def __init__(self, port: int, credentials: Mapping[str, str]) -> None:
         self._connection = HTTPConnection("127.0.0.1", port, timeout=LONGEST)
-        self._credentials = credentials
+        self._credentials, self._used = credentials, 0.0
 
     def send(self, method: str, path: str, body: Any = None, *, count: bool = False) -> Reply:
         """A body with a `Path` in it goes as a form."""
@@ -65,6 +65,9 @@ class Client:
             kind, content = _form(body)
         headers = {"Content-Type": kind, **self._credentials, **({"Count": "yes"} if count else {})}
         started = time.perf_counter()
+        if started - self._used > 60:  # or the server may be the one to hang up
+            self._connection.close()
+        self._used = started
         self._connection.request(method, path, content, headers)
         response = self._connection.getresponse()
         received = response.read()
