@@ -8,6 +8,8 @@ import subprocess
 import sys
 import zipfile
 from contextlib import closing
+from hashlib import sha256
+from itertools import compress
 from runpy import run_path
 
 import pytest
@@ -17,6 +19,7 @@ from django.core.exceptions import ImproperlyConfigured
 import hakam.settings
 from tests.conftest import ROOT
 from tests.support.deployment import DEPLOY, command_of
+from tests.support.files import jsonl
 from tests.support.installation import Installation, stack_under_test
 
 __test__ = not stack_under_test()  # one stack is enough for these
@@ -87,6 +90,22 @@ def test_systemd_accepts_the_units(tmp_path):
     assert (done.returncode, [line for line in done.stderr.splitlines() if "hakam" in line]) == (0, [])
 
 
+def cut_down(today, then, migrations, present):
+    """An archive as the Hakam with only those migrations wrote it. `present` has its tables' columns."""
+    with zipfile.ZipFile(today) as whole, zipfile.ZipFile(then, "w") as part:
+        manifest, tables = json.loads(whole.read("manifest.json")), {}
+        for label, table in manifest["tables"].items():
+            kept = [(label.replace(".", "_"), name) in present for name in table["columns"]]
+            if any(kept):
+                rows = map(json.loads, whole.read(f"tables/{label}.jsonl").splitlines())
+                content = jsonl(*(list(compress(row, kept)) for row in rows)).encode()
+                part.writestr(f"tables/{label}.jsonl", content)
+                columns = list(compress(table["columns"], kept))
+                tables[label] = table | {"columns": columns, "sha256": sha256(content).hexdigest()}
+        known = [each for each in manifest["migrations"] if each in migrations]
+        part.writestr("manifest.json", json.dumps(manifest | {"migrations": known, "tables": tables}))
+
+
 @pytest.mark.long
 def test_an_older_database_is_copied_before_it_is_upgraded_and_an_older_archive_loads(tmp_path):
     old, new = Installation(tmp_path / "old", {}), Installation(tmp_path / "new")
@@ -104,14 +123,10 @@ def test_an_older_database_is_copied_before_it_is_upgraded_and_an_older_archive_
         assert database.execute("SELECT slug FROM projects_project").fetchall() == [("pilot",)]
         assert not database.execute("SELECT 1 FROM sqlite_master WHERE name = 'audit_record'").fetchall()
         applied = [list(row) for row in database.execute("SELECT app, name FROM django_migrations")]
-        present = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+        columns = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        present = set(database.execute(columns))
 
-    with zipfile.ZipFile(old.folder / "all.zip") as today, zipfile.ZipFile(new.folder / "then.zip", "w") as then:
-        manifest = json.loads(today.read("manifest.json"))
-        manifest["migrations"] = [each for each in manifest["migrations"] if each in applied]
-        manifest["tables"] = {key: each for key, each in manifest["tables"].items() if key.replace(".", "_") in present}
-        for name in today.namelist():
-            then.writestr(name, json.dumps(manifest) if name == "manifest.json" else today.read(name))
+    cut_down(old.folder / "all.zip", new.folder / "then.zip", applied, present)
     new.run("restore", "then.zip")
     new.run("project", "member", "pilot", "ali", "--role", "lead")
 
