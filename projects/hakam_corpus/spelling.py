@@ -72,10 +72,6 @@ def wording(key: str) -> tuple[str, ...]:
     return tuple(key_words(key)) or (key,)
 
 
-def repeats(text: str, other: str, language: str = "") -> bool:
-    return wording(match_key(text, language)) == wording(match_key(other, language))
-
-
 def normalised(text: str) -> str:
     """Uzbek with ʻ after o and g, and ʼ elsewhere inside a word. Quotation marks, and so all offsets, stay."""
     if not _APOSTROPHE.search(text):

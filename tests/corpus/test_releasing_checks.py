@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hakam_corpus.releasing import Comparison, check_corpus, find_leaks, signatures
-from hakam_corpus.spelling import key_words, match_key, normalised, repeats
+from hakam_corpus.spelling import key_words, match_key, normalised, wording
 from tests.support import naive_leaks as naive
 from tests.support.sentences import sentences
 
@@ -151,6 +151,10 @@ def test_the_corpus_check_names_each_problem():
 
 def test_words_and_repeats():
     assert key_words(match_key("‘Tog‘’ mo''tabar, 15-asr a_b")) == ["tog", "mo''tabar", "15", "asr", "a", "b"]
+
+    def repeats(text, other, language=""):
+        return wording(match_key(text, language)) == wording(match_key(other, language))
+
     assert repeats("Salom, dunyo!", "САЛОМ дунё", "uz")
     assert repeats("?!", " ?! ")
     assert not repeats("?!", "...")

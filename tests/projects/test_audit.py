@@ -51,3 +51,10 @@ def test_exports(study):
         (made.lead.user.username, "release v1: sharing = sealed"),
         ("ali", "release v1 downloaded"),
     ]
+
+
+def test_changes_to_a_projects_settings(study):
+    made = study("sentiment")
+    made.lead.call("patch", "", {"show_names": True})
+    made.set("self_adjudication=yes", "show_names=yes")
+    assert logged("project")[-2:] == [(made.lead.user.username, "show_names = True"), ("", "self_adjudication = True")]

@@ -96,13 +96,11 @@ def _change_design(project: "Project", changes: dict[str, Any]) -> None:
 
 def _change_project(project: "Project", changes: dict[str, Any]) -> None:
     from hakam_projects.guidelines import versions
+    from hakam_projects.workspace import scheme
 
     if guidelines := changes.pop("guidelines", None):
         try:
             versions.publish(project, guidelines.read(), None)
         except UnicodeError:
             raise BadInput(f"{guidelines.name} is not UTF-8 text.") from None
-    for key, value in changes.items():
-        setattr(project, key, value)
-    project.full_clean()
-    project.save()
+    scheme.save_project(project, **changes)

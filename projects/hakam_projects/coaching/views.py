@@ -13,6 +13,7 @@ from hakam_corpus.rules import Rule, shown
 from hakam_projects.adjudication.api import item_of
 from hakam_projects.annotation import standings
 from hakam_projects.annotation.models import Key, Standing
+from hakam_projects.audit import log
 from hakam_projects.coaching import material, people, pilots, resending, screening
 from hakam_projects.coaching import serializers as shapes
 from hakam_projects.coaching.api import person_for
@@ -82,6 +83,8 @@ def training(request: HttpRequest, member: Member, task_id: int) -> HttpResponse
         with refusals_on(form):
             standings.check_training(task, form.cleaned_data["training"])
             form.instance.save(update_fields=form.fields)
+            if changed := "; ".join(f"{name} = {form.cleaned_data[name]}" for name in form.changed_data):
+                log.record("scheme", member.project, f"task {task.name}: {changed}")
             enqueue("refresh", member.project_id)
             messages.success(request, _("Saved."))
             return redirect(request.get_full_path())

@@ -124,6 +124,7 @@ def _recount(project: Project) -> None:
 
 def report(project: Project, problem: str = "", after: int = 0) -> dict[str, Any]:
     """With a page of the findings of one problem, by default the first that has any."""
+    refreshing = busy(project.pk, "corpus check")  # asked first, or a check that ends meanwhile would be missed
     stored, found = CorpusCheck.objects.filter(project=project).first() or CorpusCheck(), counts(project)
     problem = problem or next((name for name, each in found.items() if any(each.values())), "duplicate")
     rows = project.findings.filter(problem=problem, position__gt=after).annotate(aside=_aside(project))
@@ -143,7 +144,7 @@ def report(project: Project, problem: str = "", after: int = 0) -> dict[str, Any
         "options": stored.options,
         "error": stored.error,
         "made_at": stored.made_at,
-        "refreshing": busy(project.pk, "corpus check"),
+        "refreshing": refreshing,
         "counts": found,
         "problem": problem,
         "findings": findings,

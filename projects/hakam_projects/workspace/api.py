@@ -13,7 +13,7 @@ from hakam_projects.accounts.models import User
 from hakam_projects.projects import presets
 from hakam_projects.projects.access import enter, visible_projects
 from hakam_projects.projects.api import checked
-from hakam_projects.projects.models import Project, Role
+from hakam_projects.projects.models import Role
 from hakam_projects.workspace import configs, removal, scheme, starting
 from hakam_projects.workspace import serializers as shapes
 from hakam_projects.workspace.views import creator
@@ -87,10 +87,7 @@ def project_detail(request: Request, slug: str) -> Response:
         removal.delete(project, checked(shapes.DeletionSerializer, request.query_params)["confirm"])
         return Response(status=204)
     if request.method == "PATCH":
-        Project.objects.filter(pk=project.pk).update(
-            **checked(shapes.ProjectDetailSerializer, request.data, partial=True)
-        )
-        project.refresh_from_db()
+        scheme.save_project(project, **checked(shapes.ProjectDetailSerializer, request.data, partial=True))
     return Response(shapes.ProjectDetailSerializer(project).data)
 
 

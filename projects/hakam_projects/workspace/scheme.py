@@ -25,7 +25,7 @@ SYNCED = {"overlap", "overlap_share", "audit_share", "seed", "consensus"}  # the
 GOLD_SETTINGS = ("consensus", "audit_share", "suggestions", "shows")  # they mean nothing in a task of tuples
 
 
-def _set(row: Task | Layer, changes: dict[str, Any]) -> str:
+def _set(row: Project | Task | Layer, changes: dict[str, Any]) -> str:
     """Returns what changed, for the audit log."""
     new = {name: value for name, value in changes.items() if value != getattr(row, name)}
     for name, value in new.items():
@@ -33,6 +33,13 @@ def _set(row: Task | Layer, changes: dict[str, Any]) -> str:
     if "labels" in new:
         new["labels"] = [each["name"] if isinstance(each, dict) else each for each in new["labels"]]
     return "; ".join(f"{name} = {value}" for name, value in new.items())
+
+
+def save_project(project: Project, **changes: Any) -> None:
+    if changed := _set(project, changes):
+        project.full_clean()
+        project.save(update_fields=changes)
+        log.record("project", project, changed)
 
 
 def save_task(project: Project, task: Task | None, annotators: Iterable[Member] | None = None, **changes: Any) -> Task:

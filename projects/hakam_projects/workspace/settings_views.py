@@ -24,7 +24,7 @@ def _saved(request: HttpRequest, member: Member) -> HttpResponse:
 def project_settings(request: HttpRequest, member: Member) -> HttpResponse:
     form = ProjectForm(request.POST or None, instance=Project.objects.get(pk=member.project_id))
     if form.is_valid():
-        form.instance.save(update_fields=form.fields)
+        scheme.save_project(member.project, **form.cleaned_data)
         return _saved(request, member)
     return render(
         request, "workspace/settings.html", {"form": form, "tasks": member.project.tasks.prefetch_related("layers")}
