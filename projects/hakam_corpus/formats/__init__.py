@@ -125,10 +125,10 @@ def read(source: Source) -> Iterator[Document]:
 
 def _gathered(documents: Iterable[Document], name: str) -> Iterator[Document]:
     for loose, group in groupby(documents, lambda document: document.boundary is Boundary.NONE):
-        found = list(group)
-        yield from (
-            [Document([each.sentences[0] for each in found], Boundary.MARKED, name).lay_out(" ")] if loose else found
-        )
+        if loose:
+            yield Document([each.sentences[0] for each in group], Boundary.MARKED, name).lay_out(" ")
+        else:
+            yield from group
 
 
 def write(documents: Iterable[Document], path: Path, form: Format, plan: Plan, *, allow_loss: bool = False) -> None:
