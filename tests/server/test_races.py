@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from threading import Barrier
 
+import psycopg
 import pytest
 
 from tests.support.files import span
@@ -29,6 +30,7 @@ def site(tmp_path_factory):
         ("renamed", "ner", 2),
         ("split", "pos", 1),
         ("late", "ner", 1),
+        ("locked", "ner", 1),
         ("ranked", "bws", 2),
         ("twice", "ner", 1),
     ):
@@ -171,3 +173,24 @@ def test_a_doubled_corpus_is_released_as_people_annotate_it(site):
     first, *_rest = at_once(partial(release, "v1"), *(partial(annotate, each, 120) for each in site.people))
     second = release("v2")
     assert len(second) == 120 and len({*first, *second}) == 60
+
+
+def test_a_locked_item_holds_nobody_up_and_is_not_forgotten(site):
+    ali, order = site.people[0], []
+
+    def answer():
+        held = take(ali, "locked")
+        order.append(int(held["item"]["text"].split()[-1]))
+        save(ali, held, entities=[])()
+
+    with psycopg.connect(site.environment["DATABASE_URL"]) as other:
+        other.execute(
+            """SELECT 1 FROM annotation_item i JOIN projects_task t ON t.id = i.task_id
+               JOIN projects_project p ON p.id = t.project_id WHERE p.slug = 'locked'
+               ORDER BY i.position LIMIT 1 FOR NO KEY UPDATE OF i"""
+        )
+        answer()
+        answer()
+    for _item in range(COUNT - 2):
+        answer()
+    assert order == [1, 2, 3, 0, 4, 5, 6, 7]

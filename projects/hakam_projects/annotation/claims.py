@@ -116,22 +116,25 @@ def main(task: Task, values: dict[str, Any], taken: int, left_from: int | None) 
 
 
 def _seat(values: dict[str, Any]) -> Row | None:
+    """Others claim at the same place, so locked items are passed over, unless there are no others."""
     # A whole team discusses a pilot's items, so having seen one bars nobody. Agreement leaves such answers out.
-    # Waiting for a locked row, rather than skipping it, keeps the bookmark from passing an item with a seat left.
-    first_free = f"""SELECT id FROM annotation_item i WHERE task_id = %(task)s AND free > 0 AND {{}}
-        AND {_UNASKED.format("purpose <> 'pilot'")}
+    first = f"""FROM annotation_item i WHERE task_id = %(task)s AND free > 0 AND {_UNASKED.format("purpose <> 'pilot'")}
         AND ({_UNSEEN} OR EXISTS (SELECT 1 FROM annotation_round_items WHERE item_id = i.id LIMIT 1 OFFSET 0))
-        ORDER BY position LIMIT 1 {"FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""}"""
-    taken = query(
-        f"""UPDATE annotation_item SET free = free - 1
-            WHERE id = coalesce(({first_free.format("returned AND position <= %(passed)s")}),
-                                ({first_free.format("position > %(passed)s")}))
-            RETURNING position, id, sentence_id, document_id""",
-        values,
-    )
-    if not taken:
-        return None
-    position, *item = taken[0]
-    found = _assign(values, "main", *item)
-    query(_ADVANCE, values | {"position": max(position, values["passed"])})
-    return found
+        AND {{}} ORDER BY position LIMIT 1"""
+    behind, ahead = first.format("returned AND position <= %(passed)s"), first.format("position > %(passed)s")
+    locking = connection.features.has_select_for_update
+    unlocked = f"(SELECT position {ahead})" if locking else "position"
+    for lock in ("FOR NO KEY UPDATE SKIP LOCKED", "FOR NO KEY UPDATE") if locking else ("",):
+        if taken := query(
+            f"""UPDATE annotation_item SET free = free - 1
+                WHERE id = coalesce((SELECT id {behind} {lock}), (SELECT id {ahead} {lock}))
+                RETURNING position, {unlocked}, id, sentence_id, document_id""",
+            values,
+        ):
+            position, earliest, *item = taken[0]
+            found = _assign(values, "main", *item)
+            # The bookmark stays before an item that was passed over, since it may still need this person.
+            reached = position if earliest is None or earliest >= position else earliest - 1
+            query(_ADVANCE, values | {"position": max(reached, values["passed"])})
+            return found
+    return None
