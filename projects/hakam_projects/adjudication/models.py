@@ -38,6 +38,8 @@ class Gold(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["item", "layer"], condition=Q(current=True), name="one_current_gold")
         ]
+        # Without it, deleting each member of a project reads all gold on the server.
+        indexes = [models.Index(fields=["decided_by"], condition=Q(decided_by__isnull=False), name="gold_by_decider")]
 
 
 LIVE = Q(current=True) | Q(kept=True)

@@ -109,7 +109,7 @@ def _state(request: Request, transfer: Import | Export, status: int = 200) -> Re
 
 class ItemQuerySerializer(Strict):
     task = serializers.CharField(required=False, help_text="Its name. Needed where the project has several.")
-    limit = serializers.IntegerField(min_value=1, max_value=listing.MOST_ITEMS, default=listing.MOST_ITEMS)
+    limit = serializers.IntegerField(min_value=1, max_value=listing.MOST_ITEMS, default=200)
     after = serializers.IntegerField(min_value=0, max_value=2**62, required=False, help_text="As `next` gives it.")
 
 

@@ -1,5 +1,6 @@
 """Agreement figures in the words and tables of the pages."""
 
+from collections import Counter
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,6 +10,7 @@ from django.utils.translation import gettext_noop, npgettext
 from hakam_corpus.kinds import KINDS
 from hakam_projects.projects.models import Layer
 
+MOST_PAIRED = 15  # people in the matrix of pairs
 _ALPHA, _F1, _ATTACHMENT = "Krippendorff 2011", "Hripcsak and Rothschild 2005", "Buchholz and Marsi 2006"
 # Each with its title and the source of its definition.
 MEASURES = {
@@ -119,11 +121,13 @@ def detail(layer: Layer, result: dict[str, Any] | None) -> dict[str, Any]:
     if not result:
         return found
     found |= {"stored": result, "people": result["people"], "paired_title": MEASURES[result["paired"]][0]}
-    names = [name for name, person in result["people"].items() if person["others"]]
+    compared = {name: person["others"]["items"] for name, person in result["people"].items() if person["others"]}
+    names = sorted(name for name, _items in Counter(compared).most_common(MOST_PAIRED))
     pairs = {frozenset(pair["annotators"]): pair for pair in result["pairs"]}
     labels, counts = result["confusion"]["labels"], result["confusion"]["counts"]
     worst = max([1, *(each["count"] for each in result["confusion"]["costliest"])])
     return found | {
+        "unpaired": len(compared) > len(names),
         "pair_rows": [
             {"name": first, "cells": [_pair(pairs.get(frozenset((first, second)))) for second in names]}
             for first in names

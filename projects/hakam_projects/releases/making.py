@@ -28,7 +28,7 @@ from hakam_projects.projects.models import Layer, Member, Project
 from hakam_projects.refusals import Conflict
 from hakam_projects.releases import sealing, sides
 from hakam_projects.releases.checking import refuse_study
-from hakam_projects.releases.models import Release, Work
+from hakam_projects.releases.models import Release, Trial
 
 if TYPE_CHECKING:
     from hakam_corpus.releasing import Manifest, Method
@@ -79,10 +79,13 @@ def request(project: Project, member: Member | None, name: str, sharing: str, **
 
 
 @contextmanager
-def recorded(work: Work, *hidden: Path) -> Iterator[None]:
+def recorded(work: Release | Trial, *hidden: Path) -> Iterator[None]:
     """Stores the outcome. A message names no folder of the server."""
     try:
         yield
+    except Cancelled:
+        shutil.rmtree(work.folder, ignore_errors=True)
+        raise
     except LossError as error:
         work.error, work.result = str(error), {"losses": error.losses[:MOST_LISTED], "lost": len(error.losses)}
     except (InputError, ValidationError) as error:
@@ -149,11 +152,7 @@ def release_job(release_id: int, progress: Progress) -> None:
             found.refresh_from_db()
             if not found.finished_at:
                 access.still_leads(found.member)
-                try:
-                    make(found, progress)
-                except Cancelled:
-                    shutil.rmtree(found.folder, ignore_errors=True)
-                    raise
+                make(found, progress)
 
 
 def _summary(manifest: "Manifest") -> dict[str, Any]:

@@ -67,6 +67,7 @@ def trial_job(trial_id: int, progress: Progress) -> None:
         run = {Kind.EVALUATE: _evaluate, Kind.LEAKS: _leaks, Kind.VERIFY: _verify, Kind.FERTILITY: _fertility}
         with making.recorded(trial, trial.release.contents, trial.folder):
             trial.result = run[Kind(trial.kind)](trial)
+            progress(1)
         shutil.rmtree(trial.folder, ignore_errors=True)
 
 
