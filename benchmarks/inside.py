@@ -115,6 +115,7 @@ def forget(ids: list[int]) -> None:
 def run(job_id: int) -> tuple[float, float]:
     """Its seconds, and the longest of them in which it reported no progress, and so could not be cancelled."""
     gc.set_threshold(100_000, 10, 10)  # as `hakam worker` has it
+    settings.HAKAM_PATIENT_JOBS = []  # nothing would run the job that it gave way to
     reporter, moments = progress.reporter, [time.perf_counter()]
 
     def watched(*arguments: Any) -> progress.Progress:

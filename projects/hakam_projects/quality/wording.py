@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop, npgettext
 from hakam_corpus.kinds import KINDS
 from hakam_projects.projects.models import Layer
 
-MOST_PAIRED = 15  # people in the matrix of pairs
+MOST_LISTED, MOST_PAIRED = 100, 12  # people on the page, and in its matrix of pairs
 _ALPHA, _F1, _ATTACHMENT = "Krippendorff 2011", "Hripcsak and Rothschild 2005", "Buchholz and Marsi 2006"
 # Each with its title and the source of its definition.
 MEASURES = {
@@ -121,13 +121,14 @@ def detail(layer: Layer, result: dict[str, Any] | None) -> dict[str, Any]:
     if not result:
         return found
     found |= {"stored": result, "people": result["people"], "paired_title": MEASURES[result["paired"]][0]}
-    compared = {name: person["others"]["items"] for name, person in result["people"].items() if person["others"]}
-    names = sorted(name for name, _items in Counter(compared).most_common(MOST_PAIRED))
+    shared = Counter({name: (person["others"] or {"items": 0})["items"] for name, person in result["people"].items()})
+    names = sorted(name for name, items in shared.most_common(MOST_PAIRED) if items)
     pairs = {frozenset(pair["annotators"]): pair for pair in result["pairs"]}
     labels, counts = result["confusion"]["labels"], result["confusion"]["counts"]
     worst = max([1, *(each["count"] for each in result["confusion"]["costliest"])])
     return found | {
-        "unpaired": len(compared) > len(names),
+        "listed": [(name, result["people"][name]) for name in sorted(dict(shared.most_common(MOST_LISTED)))],
+        "unpaired": len(shared) > MOST_PAIRED,
         "pair_rows": [
             {"name": first, "cells": [_pair(pairs.get(frozenset((first, second)))) for second in names]}
             for first in names
