@@ -1,6 +1,7 @@
 """Commands, each timed whole with its start-up. The imports among them fill the projects that the rest measures."""
 
 import filecmp
+import statistics
 import subprocess
 import sys
 import time
@@ -143,9 +144,9 @@ def _first_page(hakam: Installation) -> float:
 
 def starting(department: Department) -> Iterator[Row]:
     subprocess.run([ROOT / "run", "--version"], check=True, capture_output=True)  # it may have to install first
-    yield Row("`hakam --help`", sorted(timed(department.hakam, "--help").seconds for _ in range(5))[2], "s", 0.2)
-    yield Row(
-        "A restart of `./run`, to its first page", sorted(_first_page(department.hakam) for _ in range(3))[1], "s", 2
-    )
-    empty = Installation(department.folder / "empty", {})
-    yield Row("The first start of `./run`, from no database to its first page", _first_page(empty), "s", 5)
+    helping = statistics.median(timed(department.hakam, "--help").seconds for _ in range(5))
+    yield Row("`hakam --help`", 1000 * helping, "ms", 200)
+    restarting = statistics.median(_first_page(department.hakam) for _ in range(3))
+    yield Row("A restart of `./run`, to its first page", 1000 * restarting, "ms", 2000)
+    first = _first_page(Installation(department.folder / "empty", {}))
+    yield Row("The first start of `./run`, from no database to its first page", 1000 * first, "ms", 5000)

@@ -160,7 +160,7 @@ def test_precedent_leads_to_a_concordance_that_is_settled_and_undone_by_key(desk
     press(page, "Shift+C")
     expect(page.get_by_role("checkbox").first).to_be_focused()
     press(page, "ArrowDown", "Space", "1")
-    expect(page.get_by_text("Settled 3 points.")).to_be_visible()
+    expect(page.get_by_role("status")).to_have_text("Settled 3 points.")
     expect(page.get_by_role("checkbox", name="bir ot")).to_be_focused()
     press(page, "Control+z")
     expect(page.get_by_role("checkbox")).to_have_count(4)

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.files import span
 
 
+@pytest.mark.long
 def test_from_a_filtered_figure_to_the_dispute_behind_it(desk):
     made = desk("ner", ["Amir Temur keldi", "Xiva go‘zal"])
     for name, label in (("a", "PER"), ("b", "ORG"), ("c", "PER")):

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+import pytest
 from openpyxl import Workbook, load_workbook
 from playwright.sync_api import expect
 
@@ -21,6 +22,7 @@ def spreadsheet(path):
     return path
 
 
+@pytest.mark.long
 def test_from_a_spreadsheet_to_gold(site, new_page, tmp_path):
     administrator, lead = new_page(storage_state=site.signed_in), new_page()
     administrator.goto(site.url)

@@ -26,6 +26,7 @@ def labels(*names):
     return [{"name": name} for name in names]
 
 
+@pytest.mark.long
 def test_every_editor_passes_axe_while_it_is_in_use(desk):
     layers = [
         {"name": "links", "kind": "relations", "labels": labels("born")},
@@ -51,6 +52,7 @@ def test_every_editor_passes_axe_while_it_is_in_use(desk):
         assert not violations(page)
 
 
+@pytest.mark.long
 def test_a_disputed_tree_passes_axe_with_its_list_and_its_error(desk):
     made = desk("treebank", [])
     for name, text in (("a", RICH_SENTENCE), ("b", RICH_SENTENCE.replace("2\tparataxis", "1\tappos"))):

@@ -1,5 +1,6 @@
 """No page or call makes more queries as a project, or the server, grows."""
 
+import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -50,6 +51,7 @@ def counted(users, values):
     return found
 
 
+@pytest.mark.long
 def test_every_page_and_call_makes_a_fixed_number_of_queries(study):
     made, annotator, values = furnished(study)
     made.lead.user.is_superuser = True
