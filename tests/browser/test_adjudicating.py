@@ -159,9 +159,11 @@ def test_precedent_leads_to_a_concordance_that_is_settled_and_undone_by_key(desk
     expect(page.locator(".precedent")).to_contain_text("3 more like this")
     press(page, "Shift+C")
     expect(page.get_by_role("checkbox").first).to_be_focused()
+    page.wait_for_load_state()  # the focus comes before the script that takes the keys
     press(page, "ArrowDown", "Space", "1")
     expect(page.get_by_role("status")).to_have_text("Settled 3 points.")
     expect(page.get_by_role("checkbox", name="bir ot")).to_be_focused()
+    page.wait_for_load_state()  # the focus comes before the script that takes the keys
     press(page, "Control+z")
     expect(page.get_by_role("checkbox")).to_have_count(4)
     assert len(exported(made, format="jsonl").splitlines()) == 1
