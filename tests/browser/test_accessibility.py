@@ -84,6 +84,7 @@ def test_every_page(installation, new_page):
     assert {name for name in unseen if not name.startswith("api-")} == set(NOT_PAGES), "each page needs a visit"
 
 
+@pytest.mark.long
 def test_the_menu_by_keyboard_on_a_phone(desk):
     made = desk("sentiment", ["Bir"], viewport={"width": 360, "height": 640})
     page = made.page
@@ -105,6 +106,7 @@ def test_the_menu_by_keyboard_on_a_phone(desk):
     expect(menu).to_contain_text("People")
 
 
+@pytest.mark.long
 def test_changes_are_announced(desk):
     made = desk("sentiment", ["Bir"], permissions=["clipboard-read", "clipboard-write"])
     page, news = made.page, made.page.locator("[aria-live=polite]#news")

@@ -1,5 +1,6 @@
 """The editors, when a lead mends the item that is open."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import on_screen, press, saved
@@ -13,6 +14,7 @@ def respell(made, word, text):
     ).ok
 
 
+@pytest.mark.long
 def test_saved_work_follows_a_mend_and_the_page_says_that_later_input_has_not(desk):
     made = desk("ner", ["Bgn Ali va Vali keldi"])
     page = made.open()

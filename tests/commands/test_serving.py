@@ -22,6 +22,7 @@ def test_the_main_job_through_commands_and_the_api(installation):
     main_job(installation)
 
 
+@pytest.mark.long
 def test_the_first_start_is_private_and_offers_one_link(tmp_path):
     installation = Installation(tmp_path)
     with installation.serving():

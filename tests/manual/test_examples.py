@@ -80,6 +80,7 @@ def served(tmp_path_factory):
 
 
 @pytest.mark.parametrize("page", list(filter(runnable, pages.PAGES)), ids=lambda page: page.name)
+@pytest.mark.long
 def test_the_examples_run_and_print_what_is_shown(page, request, db, tmp_path, monkeypatch, hakam):
     monkeypatch.chdir(shutil.copytree(pages.DOCS / "examples", tmp_path / "examples"))
     if page.name in SERVED:
