@@ -7,36 +7,108 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import repeat
 from typing import Any
 
+import msgspec
 from django.db import connection, models
 
-from hakam_projects.database import chunks, query
+from hakam_projects.database import PackedField, chunks, query
 
-MOST_WAITING = 8  # inserts, which bounds the memory that they hold
+FULL = 4_000_000  # bytes of rows that are sent together, since each COPY has a cost of its own
+MOST_WAITING = 8  # statements and loads, which bounds the memory that they hold
 MANY = 2000  # rows, after which the planner should look at a table again
-IDS_AHEAD = 16  # times as many as are asked for, since asking waits for the inserts
+MOST_IDS = 20_000  # that are reserved ahead
+_RESERVING = (
+    "SELECT array_agg(nextval((SELECT pg_get_serial_sequence(%s, 'id')::regclass))) FROM generate_series(1, %s)"
+)
+_encode = msgspec.json.Encoder().encode
+
+
+class _Load:
+    """Rows on their way to PostgreSQL, for any number of tables."""
+
+    def __init__(self) -> None:
+        self.copies: dict[str, tuple[Any, io.BytesIO]] = {}
+        self._raw = connection.connection
+
+    def add(self, fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
+        from psycopg.copy import Copy, FileWriter
+        from psycopg.types.string import BytesBinaryDumper
+
+        if (target := _target(fields)) not in self.copies:
+            cursor = self._raw.cursor()
+            cursor.adapters.register_dumper(bytes, BytesBinaryDumper)  # the one that it would choose is not compiled
+            copy = Copy(cursor, binary=True, writer=FileWriter(packed := io.BytesIO()))
+            copy.set_types(list(map(_wire_type, fields)))
+            self.copies[target] = copy, packed
+        write = self.copies[target][0].write_row
+        for row in rows:
+            write(row)
+
+    def is_full(self) -> bool:
+        return sum(packed.tell() for _copy, packed in self.copies.values()) >= FULL
+
+    def send(self) -> None:
+        for target, (rows, packed) in self.copies.items():
+            rows.finish(None)
+            with self._raw.cursor().copy(f"COPY {target} FROM STDIN (FORMAT BINARY)") as copy:
+                copy.write(packed.getvalue())
 
 
 class _Backlog:
-    def __init__(self) -> None:
-        self.thread = ThreadPoolExecutor(1)
-        self.waiting: deque[Future[None]] = deque()
-        self.added: Counter[type[models.Model]] = Counter()
-        self.ids: dict[str, list[int]] = defaultdict(list)  # by table: reserved, and not yet handed out
+    """What a second thread does on the connection, in order."""
 
-    def add(self, work: Callable[[], None]) -> None:
+    def __init__(self) -> None:
+        self.thread, self.awaited = ThreadPoolExecutor(1), True
+        self.added: Counter[type[models.Model]] = Counter()
+        self._load, self._raw = _Load(), connection.connection
+        self._waiting: deque[Future[Any]] = deque()
+        self._ids: dict[type[models.Model], list[int]] = defaultdict(list)  # reserved, and not yet handed out
+        self._next_ids: dict[type[models.Model], Future[Any]] = {}
+
+    def add(self, fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
+        self._load.add(fields, rows)
+        self.added[fields[0].model] += len(rows)
+        if self._load.is_full():
+            self.send()
+
+    def send(self) -> None:
+        """Keys are checked after each load, or the checks would pile up until the commit."""
+        if self._load.copies:
+            load, self._load = self._load, _Load()
+            self._start(load.send)
+            self._start(self._raw.execute, "SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED")
+
+    def ids(self, model: type[models.Model], count: int) -> list[int]:
+        """The next ones are asked for in advance, since the answer waits for the loads."""
+        spare, table = self._ids[model], model._meta.db_table
+        while len(spare) < count:
+            asked = self._next_ids.get(model) or self._start(self._raw.execute, _RESERVING, [table, count])
+            while asked in self._waiting:
+                self.finish(leaving=len(self._waiting) - 1)
+            spare += asked.result().fetchone()[0]
+            ahead = max(count, min(4 * self.added[model], MOST_IDS))
+            self._next_ids[model] = self._start(self._raw.execute, _RESERVING, [table, ahead])
+        taken, spare[:count] = spare[:count], []
+        return taken
+
+    def _start(self, work: Callable[..., Any], *arguments: Any) -> Future[Any]:
         self.finish(leaving=MOST_WAITING)
-        self.waiting.append(self.thread.submit(work))
+        self._waiting.append(self.thread.submit(work, *arguments))
+        return self._waiting[-1]
 
     def finish(self, leaving: int = 0) -> None:
         with connection.wrap_database_errors:
-            while len(self.waiting) > leaving:
-                self.waiting.popleft().result()
+            while len(self._waiting) > leaving:
+                self._waiting.popleft().result()
 
-    def in_turn(self, execute: Callable[..., Any], *statement: Any) -> Any:
+    def in_turn(self, execute: Callable[..., Any], sql: str, params: Any, *rest: Any) -> Any:
+        self.send()
+        if not self.awaited:
+            return self._start(self._raw.execute, sql, params)
         self.finish()
-        return execute(*statement)
+        return execute(sql, params, *rest)
 
 
 _backlog: ContextVar[_Backlog | None] = ContextVar("backlog", default=None)
@@ -46,23 +118,35 @@ _backlog: ContextVar[_Backlog | None] = ContextVar("backlog", default=None)
 def writing_behind() -> Iterator[None]:
     """Inside a transaction: PostgreSQL stores what `insert` was given while the caller prepares the next rows.
 
-    Any other statement waits for them first. Keys are checked at once, so rows must follow those that they point to.
+    Any other statement waits for them first. Rows must follow those that they point to.
     """
     if connection.vendor != "postgresql":
         yield
         return
-    query("SET CONSTRAINTS ALL IMMEDIATE", [])
     backlog, interval = _Backlog(), sys.getswitchinterval()
     token = _backlog.set(backlog)
     sys.setswitchinterval(interval / 20)  # or each step of a COPY would wait 5 ms for the interpreter
     try:
         with backlog.thread, connection.execute_wrapper(backlog.in_turn):
             yield
-            query("SET CONSTRAINTS ALL DEFERRED", [])
+            backlog.send()
+            backlog.finish()
         refresh_statistics(*(each for each, rows in backlog.added.items() if rows >= MANY or _outgrown(each, rows)))
     finally:
         sys.setswitchinterval(interval)
         _backlog.reset(token)
+
+
+@contextmanager
+def unawaited() -> Iterator[None]:
+    """While `writing_behind`, these updates go behind too. Nothing may read their results."""
+    if backlog := _backlog.get():
+        backlog.awaited = False
+    try:
+        yield
+    finally:
+        if backlog:
+            backlog.awaited = True
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
@@ -74,25 +158,32 @@ def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
         last = query("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = %s", [table])[0][0]
         return range(last + 1, last + 1 + count)
     backlog = _backlog.get()
-    spare = backlog.ids[table] if backlog else []
-    if len(spare) < count:
-        sql = """SELECT array_agg(nextval((SELECT pg_get_serial_sequence(%s, 'id')::regclass)))
-                 FROM generate_series(1, %s)"""
-        spare += query(sql, [table, count * (IDS_AHEAD if backlog else 1)])[0][0]
-    taken, spare[:count] = spare[:count], []
-    return taken
+    return backlog.ids(model, count) if backlog else list(query(_RESERVING, [table, count])[0][0])
 
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], **same: Any) -> None:
-    """Insert rows of database values for `columns`. Other columns take their value from `same`, or their default."""
+    """Insert rows of database values for `columns`. Other columns take their value from `same`, or their default.
+
+    A packed field takes its value unpacked, or as `msgspec.Raw`.
+    """
     template, fields = model(**same), {each.attname: each for each in model._meta.concrete_fields}
     others = [each for name, each in fields.items() if name not in columns and not each.primary_key]
-    rest = tuple(each.get_db_prep_save(each.pre_save(template, True), connection) for each in others)
-    written = [*(fields[name] for name in columns), *others]
+    rest = [
+        _encode(each.pre_save(template, True))
+        if isinstance(each, PackedField)
+        else each.get_db_prep_save(each.pre_save(template, True), connection)
+        for each in others
+    ]
+    given = [fields[name] for name in columns]
     write = _copy if connection.vendor == "postgresql" else _insert
+    connection.ensure_connection()
     for some in chunks(rows, 5000):
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            write(cursor, written, [(*row, *rest) for row in some])
+        cells = [
+            map(_encode, column) if isinstance(field, PackedField) else column
+            for field, column in zip(given, zip(*some, strict=True), strict=True)
+        ]
+        with connection.wrap_database_errors:
+            write(given + others, list(zip(*cells, *map(repeat, rest), strict=False)))
 
 
 def _target(fields: Sequence[models.Field]) -> str:
@@ -100,28 +191,24 @@ def _target(fields: Sequence[models.Field]) -> str:
     return f"{fields[0].model._meta.db_table} ({names})"
 
 
-def _insert(cursor: Any, fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
-    cursor.executemany(f"INSERT INTO {_target(fields)} VALUES ({', '.join(['%s'] * len(fields))})", rows)
+def _insert(fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
+    places = ", ".join("CAST(%s AS TEXT)" if isinstance(each, PackedField) else "%s" for each in fields)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {_target(fields)} VALUES ({places})", rows)
 
 
-def _copy(cursor: Any, fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
-    from psycopg.copy import Copy, FileWriter
-
-    with Copy(cursor.cursor, binary=True, writer=FileWriter(packed := io.BytesIO())) as copy:
-        copy.set_types([str(each.db_type(connection)).partition("(")[0] for each in fields])
-        for row in rows:
-            copy.write_row(row)
-    raw, statement = connection.connection, f"COPY {_target(fields)} FROM STDIN (FORMAT BINARY)"
-
-    def send() -> None:
-        with raw.cursor().copy(statement) as copy:
-            copy.write(packed.getvalue())
-
+def _copy(fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
     if backlog := _backlog.get():
-        backlog.added[fields[0].model] += len(rows)
-        backlog.add(send)
+        backlog.add(fields, rows)
     else:
-        send()
+        load = _Load()
+        load.add(fields, rows)
+        load.send()
+
+
+def _wire_type(field: models.Field) -> str:
+    """Packed values are already UTF-8, which is how text travels."""
+    return "bytea" if isinstance(field, PackedField) else str(field.db_type(connection)).partition("(")[0]
 
 
 def _outgrown(model: type[models.Model], added: int) -> bool:

@@ -18,6 +18,9 @@ def pack(value: Any) -> str:
     return msgspec.json.encode(value).decode()
 
 
+unpack = msgspec.json.Decoder().decode
+
+
 class PackedField(models.Field):
     """JSON kept as text. JSONB would reorder keys, refuse NUL and slow down loading, and nothing queries inside."""
 
@@ -31,6 +34,11 @@ class PackedField(models.Field):
 
     def get_prep_value(self, value: Any) -> str:
         return pack(value)
+
+
+def still_packed(name: str) -> models.Expression:
+    """For long readings. Values unpacked one by one stay in the processor's cache, as a batch of them cannot."""
+    return models.ExpressionWrapper(models.F(name), models.TextField())
 
 
 class _AmongNumbers(In):

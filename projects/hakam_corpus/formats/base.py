@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from typing import ClassVar, TextIO
 
@@ -84,13 +84,18 @@ class Source:
             yield lines
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
-        """Each run of lines that are not blank, with the number of its first line."""
-        number = 1
-        for blank, group in groupby(self.lines(), str.isspace):
-            lines = list(group)
-            if not blank:
-                yield number, lines
-            number += len(lines)
+        """Each run of lines that are not blank, without their line ends, and with the number of its first line."""
+        number, lines = 1, list[str]()
+        for run in chain(self.bare_lines(), [[""]]):
+            done, searched = 0, len(lines)
+            lines += ["" if line.isspace() else line for line in run] if any(map(str.isspace, run)) else run
+            lines.append("")
+            while (end := lines.index("", searched)) < len(lines) - 1:
+                if end > done:
+                    yield number + done, lines[done:end]
+                done = searched = end + 1
+            del lines[-1], lines[:done]
+            number += done
 
     def _chunks(self, newline: str | None) -> Iterator[list[str]]:
         number = 0

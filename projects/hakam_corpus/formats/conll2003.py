@@ -121,7 +121,7 @@ class _Layout:
 
     @classmethod
     def of(cls, blocks: list[Block], source: Source) -> "_Layout":
-        lines = [line.strip(" \t\n") for _number, block in blocks for line in block] or [""]
+        lines = [line.strip(" \t") for _number, block in blocks for line in block] or [""]
         separator = _TABS if 2 * sum("\t" in line for line in lines) > len(lines) else _SPACES
         rows = list(map(separator.split, lines))
         width = Counter(map(len, rows)).most_common(1)[0][0]
@@ -157,10 +157,10 @@ class _Layout:
         return re.compile(rf"(?:\S++(?:{gap}\S++){{{self.width - 1}}}\n)++")
 
     def _columns(self, lines: list[str], number: int) -> list[Sequence[str]]:
-        if self._regular.fullmatch(joined := "".join(lines)):
+        if self._regular.fullmatch(joined := "\n".join(lines) + "\n"):
             cells = joined.split()
             return [cells[column :: self.width] for column in range(self.width)]
-        rows = [self.separator.split(line.strip(" \t\n")) for line in lines]
+        rows = [self.separator.split(line.strip(" \t")) for line in lines]
         for offset, row in enumerate(rows):
             if len(row) != self.width:
                 cause = _("Expected %(width)d columns as on the other lines, found %(count)d.")

@@ -118,7 +118,7 @@ def _sentence(lines: list[str], number: int) -> tuple[Passage, str | None]:
     for line in lines:
         if line[0] != "#":
             break
-        comments.append(line[:-1])
+        comments.append(line)
     else:
         raise InputError(_("These comments are followed by no words."), number)
     text, name, fields, title = said_by(comments)

@@ -22,7 +22,7 @@ def numbers(count: int) -> tuple[str, ...]:
 
 def sentence(lines: list[str], first_line: int, names: Sequence[str], text: str | None) -> Passage:
     """`names` are those of the columns after the word. Columns that are all blank are left out."""
-    cells, others = _parse([line.rstrip(" \t\n") for line in lines], first_line)
+    cells, others = _parse(lines, first_line)
     text, words = _locate(cells[1], cells[9], others, text)
     size = len(words.forms)
     columns = {
@@ -36,7 +36,7 @@ def sentence(lines: list[str], first_line: int, names: Sequence[str], text: str 
 
 
 def skimmed(lines: list[str], first_line: int, text: str | None) -> tuple[str, list[Sequence[str]]]:
-    """The text that `sentence` would give, and the ten columns, as thoroughly checked. No line ends in white space."""
+    """The text that `sentence` would give, and the ten columns, as thoroughly checked."""
     cells, others = _parse(lines, first_line)
     if text and not others and "".join(cells[1]) == text.replace(" ", ""):
         return text, cells
@@ -70,11 +70,11 @@ def _parse(lines: list[str], first_line: int) -> tuple[list[Sequence[str]], list
         len(cells) == 10 * len(lines)
         and tuple(cells[::10]) == numbers(len(lines))
         and all(cells)
-        and (" " not in joined or (" \t" not in joined and "\t " not in joined))
+        and (" " not in joined or (" \t" not in joined and "\t " not in joined and joined[-1] != " "))
         and _HEADS.fullmatch("\t".join(cells[6::10]) + "\t")
     ):
         return [cells[column::10] for column in range(10)], []
-    rows, others = _line_by_line(lines, first_line)
+    rows, others = _line_by_line([line.rstrip(" \t") for line in lines], first_line)
     return list(zip(*rows, strict=True)), others
 
 

@@ -44,6 +44,7 @@ class Scheme:
 
     def __post_init__(self) -> None:
         self.given_labels = tuple(self.labels)  # without those that files add
+        self._known = set[str]()
         self.respelled: dict[str, str] = {}
         self.seen: set[str] = set()  # for a kind to note what it has already admitted
 
@@ -51,6 +52,11 @@ class Scheme:
     def names(self) -> tuple[str, ...]:
         """What its annotations are called in a passage's markup."""
         return self.kind.names(self.name)
+
+    def has_all(self, labels: Sequence[str]) -> bool:
+        if len(self._known) != len(self.labels):  # files only add to them
+            self._known = set(self.labels)
+        return self._known.issuperset(labels)
 
     def check_label(self, label: object) -> str:
         if not isinstance(label, str) or label not in self.labels:

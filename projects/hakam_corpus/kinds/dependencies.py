@@ -4,6 +4,7 @@ A sentence may have several roots. Imported trees may also have cycles and gaps,
 """
 
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from hakam_corpus.document import BLANK, Passage, numerals
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from hakam_corpus.measuring.tallies import Tally
 
 Word = TypeVar("Word", str, int)
+_PLACES = {numeral: number for number, numeral in enumerate(numerals(range(1000)))}
 
 
 class Dependencies(PerWord):
@@ -113,12 +115,12 @@ class Dependencies(PerWord):
 
     def read(self, passage: Passage, scheme: Scheme) -> Any:
         words = passage.words
-        ids, blank = (0, *words.ids), [BLANK] * len(words.forms)
-        heads, relations = (passage.markup.columns.get(name, blank) for name in self.names(scheme.name))
-        numbers = list(map(dict(zip(numerals(range(len(ids))), ids, strict=True)).get, heads))
-        if None not in numbers and set(relations).issubset(scheme.labels):
-            arcs = zip(words.keys, numbers, relations, strict=True)
-            return {word: {"head": head, "relation": relation} for word, head, relation in arcs}
+        ids, blank, columns = (0, *words.ids), [BLANK] * len(words.forms), passage.markup.columns
+        heads, relations = columns.get("head", blank), columns.get("deprel", blank)
+        if scheme.has_all(relations):
+            with suppress(LookupError):
+                arcs = zip(words.keys, heads, relations, strict=True)
+                return {word: {"head": ids[_PLACES[head]], "relation": relation} for word, head, relation in arcs}
         labels = {cell: None if cell == BLANK else scheme.adopt(cell, among=()) for cell in dict.fromkeys(relations)}
         value = {}
         for word, head, relation in zip(words.keys, heads, relations, strict=True):
@@ -160,13 +162,13 @@ def _heads(sides: Sequence[Claims]) -> set[str]:
 
 
 def _on_cycles(heads: Mapping[Word, Word]) -> set[Word]:
-    reached_from: dict[Word, Word] = {}
-    found = set()
-    for start in heads:
-        word = start
-        while word in heads and word not in reached_from:
-            reached_from[word], word = start, heads[word]
-        while reached_from.get(word) == start and word not in found:
-            found.add(word)
-            word = heads[word]
+    left, found = dict(heads), set[Word]()
+    while left:
+        word, head = left.popitem()
+        path = [word]
+        while head in left:
+            path.append(head)
+            head = left.pop(head)
+        if head in path:
+            found.update(path[path.index(head) :])
     return found

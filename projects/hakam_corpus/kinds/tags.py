@@ -24,4 +24,4 @@ class Tags(PerWord):
         return scheme.adopt(cell, among=scheme.given_labels)
 
     def taken_as_is(self, cells: Sequence[str], scheme: Scheme) -> bool:
-        return set(cells).issubset(scheme.labels)
+        return scheme.has_all(cells)

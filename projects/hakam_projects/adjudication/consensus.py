@@ -129,7 +129,7 @@ class _Settling:
         alike = unattended and not found.partials and given.count(given[0]) == len(given)
         how = Gold.How.UNANIMOUS if len(values) > 1 else Gold.How.SINGLE
         if alike and not scheme.kind.conflicts(scheme.kind.claims(given[0]), scheme):
-            self.added.append((item.id, layer, pack(given[0]), how.value, pack(list(values))))
+            self.added.append((item.id, layer, given[0], how.value, list(values)))
             return Item.State.GOLD
         weighing = evidence.weigh(found, layer, scheme, policy, earlier)
         left = weighing.comparison.settled(weighing.chosen, scheme)
@@ -142,7 +142,7 @@ class _Settling:
             self._assemble(Gold(item_id=item.id, layer_id=layer, value=value, sources=list(values)), weighing.partials)
         else:
             how = Gold.How.MAJORITY if weighing.outvoted else how
-            self.added.append((item.id, layer, pack(value), how.value, pack(list(values))))
+            self.added.append((item.id, layer, value, how.value, list(values)))
         return Item.State.GOLD
 
     def _assemble(self, gold: Gold, partials: list[evidence.Partial]) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec import Raw
+
 from hakam_corpus import patterns
 from hakam_corpus.comparison import Point
 from hakam_corpus.document import Passage
@@ -16,6 +18,7 @@ from hakam_projects.database import chunks, pack
 from hakam_projects.projects.models import Task
 
 _COMPARED = ["item_id", "digest", "pattern", "status", "certainty", "authors", "shown"]
+_SHOWN = _COMPARED.index("shown")
 
 
 @dataclass(slots=True)
@@ -57,7 +60,8 @@ def update(task: Task, item_ids: Sequence[int], cases: Sequence[Case], texts: Ma
         for at, *rest in starts.values_list("position", "document__origin__file", "document__name", "name")
     }
     columns = [*_COMPARED, "position", "layer_id", "kind", "labels", "names"]
-    insert(Dispute, columns, ((*row, names.get(row[len(_COMPARED)], "")) for row in fresh), project_id=task.project_id)
+    whole = ((*row[:_SHOWN], Raw(row[_SHOWN]), *row[_SHOWN + 1 :], names.get(row[_SHOWN + 1], "")) for row in fresh)
+    insert(Dispute, columns, whole, project_id=task.project_id)
 
 
 def _rows(case: Case, text: Passage | None, language: str) -> Iterator[tuple[Any, ...]]:

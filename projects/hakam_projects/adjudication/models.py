@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import NullIf
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -20,8 +21,9 @@ class Gold(models.Model):
 
     DECIDED = (How.ADJUDICATED, How.IMPORTED)  # by a person, so that no policy changes it
 
-    item = models.ForeignKey(Item, models.CASCADE, related_name="gold")
-    layer = models.ForeignKey(Layer, models.CASCADE, related_name="gold")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="gold", db_index=False)
+    # Whoever writes gold keeps `corpus.amend` waiting, and a check for each row would slow imports.
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="gold", db_constraint=False)
     value = PackedField()
     current = models.BooleanField(default=True)
     kept = models.BooleanField(default=False)  # a withdrawn decision, which is filled in when the item is next opened
@@ -35,9 +37,8 @@ class Gold(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["item", "layer"], condition=Q(current=True), name="one_current_gold")
-        ]
+        # Nulls never clash, so this one index also finds an item's history.
+        constraints = [models.UniqueConstraint("item", "layer", NullIf("current", False), name="one_current_gold")]
         # Without it, deleting each member of a project reads all gold on the server.
         indexes = [models.Index(fields=["decided_by"], condition=Q(decided_by__isnull=False), name="gold_by_decider")]
 

@@ -8,7 +8,7 @@ from django.db.models import F
 from hakam_projects.annotation.answers import Answer
 from hakam_projects.annotation.models import Annotation, Assignment
 from hakam_projects.bulk import insert, reserve_ids
-from hakam_projects.database import chunks, pack
+from hakam_projects.database import chunks
 
 
 class Imported(NamedTuple):
@@ -40,7 +40,7 @@ def store_imported(given: Sequence[Imported], guideline_version: int) -> None:
     insert(
         Annotation,
         ["assignment_id", "revision", "answer"],
-        ((key, each.revision + 1, pack(each.answer)) for key, each in keyed),
+        ((key, each.revision + 1, each.answer) for key, each in keyed),
         source=Annotation.Source.IMPORTED,
         guideline_version=guideline_version,
     )

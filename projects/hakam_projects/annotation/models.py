@@ -25,7 +25,7 @@ class Item(models.Model):
     task = models.ForeignKey(Task, models.CASCADE, related_name="items", db_index=False)
     position = models.PositiveBigIntegerField()  # that of its first sentence
     sentence = models.ForeignKey(Sentence, models.CASCADE, null=True, related_name="items")
-    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="items")
+    document = models.ForeignKey(Document, models.CASCADE, null=True, related_name="items", db_index=False)
     overlap = models.PositiveSmallIntegerField()
     free = models.PositiveSmallIntegerField()  # seats; a lease takes one, and the database refuses to go below 0
     returned = models.BooleanField(default=False)  # a seat came free after people had passed it
@@ -51,6 +51,7 @@ class Item(models.Model):
             ),
         ]
         indexes = [
+            models.Index(fields=["document"], condition=Q(document__isnull=False), name="items_by_document"),
             models.Index(fields=["task", "position"], condition=Q(free__gt=0), name="free_items"),
             models.Index(fields=["task", "position"], condition=Q(free__gt=0, returned=True), name="returned_items"),
             models.Index(fields=["task", "position"], condition=Q(sealed=True), name="sealed_items"),

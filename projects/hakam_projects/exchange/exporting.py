@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from msgspec import Struct
 
 from hakam_corpus import formats
 from hakam_corpus.document import Boundary, Document, Markup, Passage, Shape
@@ -19,6 +20,7 @@ from hakam_corpus.kinds import Scheme
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
+from hakam_projects.database import still_packed, unpack
 from hakam_projects.exchange import judgments
 from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus, members, models
@@ -114,7 +116,7 @@ def run(
     return report
 
 
-class _Row(NamedTuple):
+class _Row(Struct, gc=False):
     document: models.Document
     sentence: Passage
     values: dict[str, Any]  # those of the items that start at this sentence
@@ -159,34 +161,38 @@ class Reading:
         sentences = (
             self.project.sentences.filter(position__lte=last).exclude(aside=models.Sentence.KNOWN).order_by("position")
         )
-        columns = ("position", "document", "text", "words", "markup", "name", "before", "start", "position", "aside")
-        while rows := list(sentences.filter(position__gt=done).values_list(*columns)[:BATCH]):
+        columns = ("position", "document", "aside", "text", still_packed("words"), still_packed("markup"))
+        listed = sentences.values_list(*columns, "name", "before", "start")
+        words_of, markup_of = models.WordsField.decoder.decode, models.MarkupField.decoder.decode
+        while rows := list(listed.filter(position__gt=done)[:BATCH]):
             documents = models.Document.objects.in_bulk({row[1] for row in rows})
-            values, done = self._values((rows[0][0], rows[-1][0])), rows[-1][0]
-            for row in rows:
-                yield _Row(documents[row[1]], Passage(*row[2:-1]), {} if row[-1] else values[row[0]], bool(row[-1]))
+            values_at, done = (self._work if self.work_of else self._gold)((rows[0][0], rows[-1][0])), rows[-1][0]
+            for at, document, aside, text, words, markup, name, before, start in rows:
+                sentence = Passage(text, words_of(words), markup_of(markup), name, before, start, at)
+                yield _Row(documents[document], sentence, {} if aside else values_at(at), bool(aside))
             progress(done / last)
 
-    def _values(self, between: tuple[int, int]) -> dict[int, dict[str, Any]]:
-        values: dict[int, dict[str, Any]] = defaultdict(dict)
-        if self.work_of:
-            for task in {layer.task_id for layer in self.layers}:
-                work = answers.current().filter(
-                    assignment__member=self.work_of,
-                    assignment__item__task=task,
-                    assignment__item__position__range=between,
-                )
-                for position, answer in work.values_list("assignment__item__position", "answer"):
-                    values[position] |= {
-                        scheme.name: answer[layer.name] for layer, scheme in self.layers.items() if layer.name in answer
-                    }
-            return values
+    def _work(self, between: tuple[int, int]) -> Callable[[int], dict[str, Any]]:
+        found: dict[int, list[str]] = defaultdict(list)
+        for task in {layer.task_id for layer in self.layers}:
+            work = answers.current().filter(
+                assignment__member=self.work_of, assignment__item__task=task, assignment__item__position__range=between
+            )
+            for position, answer in work.values_list("assignment__item__position", still_packed("answer")):
+                found[position].append(answer)
+        names = {layer.name: scheme.name for layer, scheme in self.layers.items()}
+        return lambda at: {
+            names[name]: value for answer in found[at] for name, value in unpack(answer).items() if name in names
+        }
+
+    def _gold(self, between: tuple[int, int]) -> Callable[[int], dict[str, Any]]:
+        found: dict[int, list[tuple[str, str]]] = defaultdict(list)
         names = {layer.pk: scheme.name for layer, scheme in self.layers.items()}
         for task in {layer.task_id for layer in self.layers}:
             gold = Gold.objects.filter(layer__in=names, current=True, item__task=task, item__position__range=between)
-            for position, layer_id, value in gold.values_list("item__position", "layer", "value"):
-                values[position][names[layer_id]] = value
-        return values
+            for position, layer_id, value in gold.values_list("item__position", "layer", still_packed("value")):
+                found[position].append((names[layer_id], value))
+        return lambda at: {name: unpack(value) for name, value in found[at]}
 
     def _annotate(self, row: _Row, schemes: list[Scheme]) -> bool:
         """Replace what the file said of the layers by their values, if the sentence has them all."""

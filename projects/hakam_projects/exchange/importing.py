@@ -31,7 +31,8 @@ from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus, labels, members, models
 from hakam_projects.projects.models import STEP, Member, Project, Task
 
-BATCH = 2000
+BATCH = 2000  # sentences, for each round of queries that matches them
+FEW = 50  # where nothing has to be looked up; so few stay in the processor's cache, which saves a fifth of the time
 SAMPLE = 5
 
 
@@ -67,12 +68,12 @@ def run(
     return report
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def _batches(documents: Iterable[Document], most: int) -> Iterator[list[Document]]:
     batch, size = [], 0
     for document in documents:
         batch.append(document)
         size += len(document.sentences)
-        if size >= BATCH:
+        if size >= most:
             yield batch
             batch, size = [], 0
     if batch:
@@ -157,10 +158,11 @@ class _Import:
         counted = not source.annotator or source.annotator == formats.annotators(source)[0]
         texts: TextStore | None = None
         empty = True
+        matcher = self.matchers[source.annotator]
         try:
-            for batch in _batches(formats.read(source)):
+            for batch in _batches(formats.read(source), BATCH if matcher.anything else min(FEW, BATCH)):
                 binding.apply(batch)
-                known, new = self.matchers[source.annotator].split(batch)
+                known, new = matcher.split(batch)
                 if new and store:
                     texts = texts or TextStore(
                         self._origin(source), models.Sentence.KNOWN * (self.options.mode in KEYED)

@@ -1,7 +1,7 @@
 """Finds a file's texts among those that the project already has. `docs/projects.md` states the rules."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from hakam_corpus.document import Boundary, Document, Passage
 from hakam_corpus.errors import InputError
 from hakam_projects.database import chunks
 from hakam_projects.projects import corpus
-from hakam_projects.projects.models import Project, Sentence
+from hakam_projects.projects.models import STEP, Project, Sentence
 
 
 @dataclass(slots=True)
@@ -42,6 +42,23 @@ class _Wanted(NamedTuple):
 Candidates = dict[int | None, list[_Candidate]]
 
 
+class _Positions:
+    """A set that takes a byte for each sentence of the corpus."""
+
+    def __init__(self, last: int) -> None:
+        self._whole, self._split_off = bytearray(last // STEP + 1), set[int]()
+
+    def update(self, positions: Iterable[int]) -> None:
+        for position in positions:
+            if position % STEP:
+                self._split_off.add(position)
+            else:
+                self._whole[position // STEP] = True
+
+    def has(self, position: int) -> bool:
+        return position in self._split_off if position % STEP else bool(self._whole[position // STEP])
+
+
 class Matcher:
     """Matches against what the project had when it was made, each text once, so that repeats stay separate."""
 
@@ -52,17 +69,17 @@ class Matcher:
             Exists(Sentence.objects.filter(scope, document=OuterRef("pk"))),
             id__lte=project.documents.aggregate(last=Max("id", default=0))["last"],
         )
-        self._anything = last > 0
+        self.anything = last > 0
         self._former: dict[int, set[str]] = defaultdict(set)
         for key, name in project.former_texts.values_list("fingerprint", "name"):
             self._former[key].add(name)
         self._by_document, self._as_answers = by_document, as_answers
-        self._used_positions: set[int] = set()
+        self._used_positions = _Positions(last)
         self._used_documents: set[int] = set()
 
     def split(self, batch: list[Document]) -> tuple[list[Known], list[Document]]:
         """What the project has, and what is new to it."""
-        if not self._anything:
+        if not self.anything:
             return [], batch
         known, rest = self._whole_documents(batch, lambda document: document.boundary is not Boundary.NONE)
         pairs, rest = self._single_sentences(rest)
@@ -103,7 +120,7 @@ class Matcher:
         texts = corpus.documents([each.id for each in found if each])
         known, rest = [], []
         for document, whole in zip(batch, found, strict=True):
-            if whole and self._used_positions.isdisjoint(texts[whole.id][1]):
+            if whole and not any(map(self._used_positions.has, texts[whole.id][1])):
                 known.append(Known(*texts[whole.id], document))
                 self._used_positions.update(texts[whole.id][1])
                 self._used_documents.add(whole.id)
@@ -140,7 +157,7 @@ class Matcher:
             candidate = _Candidate(*row)
             # Where documents are annotated whole, a sentence inside one is not an item that a file could mean.
             inside = self._by_document and candidate.boundary != Boundary.NONE
-            if not inside and candidate.position not in self._used_positions:
+            if not inside and not self._used_positions.has(candidate.position):
                 candidates[key].append(candidate)
         return candidates
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, zip_longest
+from typing import Any
 
 from django.db.models import F
 
@@ -15,8 +16,8 @@ from hakam_projects.annotation import answers, items, keys
 from hakam_projects.annotation.answers import Answer
 from hakam_projects.annotation.imported import Imported, store_imported
 from hakam_projects.annotation.models import Assignment, Item, Key, Suggestion
-from hakam_projects.bulk import insert, reserve_ids
-from hakam_projects.database import chunks, pack
+from hakam_projects.bulk import insert, reserve_ids, unawaited
+from hakam_projects.database import chunks
 from hakam_projects.projects import models
 from hakam_projects.projects.corpus import fingerprint
 from hakam_projects.projects.models import STEP, Member, Origin, Task
@@ -58,7 +59,7 @@ class TextStore:
                     each.name,
                     each.boundary.value,
                     fingerprint(each.text),
-                    pack(each.fields),
+                    each.fields,
                     each.after,
                     each.sentences[-1].words.ids[-1],
                 )
@@ -97,8 +98,8 @@ class TextStore:
                     each.text,
                     each.before,
                     each.start,
-                    pack(each.words),
-                    pack(each.markup),
+                    each.words,
+                    each.markup,
                     fingerprint(each.text),
                     match_key(each.text, language),
                 )
@@ -133,16 +134,11 @@ class ItemStore:
             overlap=task.overlap,
         )
         said = {each.position: each.answer for each in known if each.answer}
-        found = (
-            task.items.select_for_update(no_key=True)
-            .filter(position__in=said)
-            .order_by("id")
-            .values_list("id", "position")
-        )
+        locked = task.items.select_for_update(no_key=True).filter(position__in=said).order_by("id") if said else None
         self._keep(
             task,
             {key: each.answer for key, each in zip(ids, new, strict=True) if each.answer},
-            {key: said[at] for key, at in found},
+            {} if locked is None else {key: said[at] for key, at in locked.values_list("id", "position")},
         )
 
     def _start(self, task: Task, answer: Answer) -> tuple[int, bool, bool, str, int]:
@@ -159,7 +155,7 @@ class SuggestionStore(ItemStore):
         before = dict(stored.values_list("item", "answer"))
         stored.delete()
         given = new | {key: before.get(key, {}) | answer for key, answer in known.items()}
-        insert(Suggestion, ["item_id", "answer"], ((key, pack(answer)) for key, answer in given.items()))
+        insert(Suggestion, ["item_id", "answer"], given.items())
         same = sum(given[key] == answer for key, answer in before.items())
         self.counts.update(stored=len(given) - same, unchanged=same, replaced=len(before) - same)
 
@@ -207,8 +203,16 @@ class GoldStore(ItemStore):
 
     def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
         layers = self._layers[task.pk]
-        rows = [(key, layers[name], pack(value)) for key, answer in new.items() for name, value in answer.items()]
-        withdrawn, changed, complete = [], [], []
+        self._insert([(key, layers[name], value) for key, answer in new.items() for name, value in answer.items()])
+        self.counts["stored"] += len(new)
+        if known:
+            self._replace(layers, known)
+
+    def _insert(self, rows: list[tuple[int, int, Any]]) -> None:
+        insert(Gold, ["item_id", "layer_id", "value"], rows, how=Gold.How.IMPORTED, decided_by=self._importer)
+
+    def _replace(self, layers: dict[str, int], known: dict[int, Answer]) -> None:
+        rows, withdrawn, changed, complete = [], [], [], []
         for key, found in evidence.gather(list(known)).items():
             standing = {layer: ruling for layer, ruling in found.rulings.items() if ruling.current}
             imported = {layer: ruling.value for layer, ruling in standing.items() if ruling.how == Gold.How.IMPORTED}
@@ -217,19 +221,20 @@ class GoldStore(ItemStore):
                 for name, value in known[key].items()
                 if layers[name] not in imported or imported[layers[name]] != value
             }
-            rows += [(key, layer, pack(value)) for layer, value in given.items()]
+            rows += [(key, layer, value) for layer, value in given.items()]
             withdrawn += [found.rulings[layer].id for layer in given if layer in found.rulings]
             changed += [key] * bool(given)
             complete += [key] * (len(imported | given) == len(layers))
             self.counts["replaced"] += any(
                 standing[layer].value != given[layer] for layer in given if layer in standing
             )
-        Gold.objects.filter(pk__in=withdrawn).update(current=False, kept=False)
-        insert(Gold, ["item_id", "layer_id", "value"], rows, how=Gold.How.IMPORTED, decided_by=self._importer)
         keys.forget_gold(changed)
-        Item.objects.filter(pk__in=complete).update(closed=True, free=0, reopened=False)
-        Item.objects.filter(pk__in=changed).update(pending=True, version=F("version") + 1)
-        self.counts.update(stored=len(new) + len(changed), unchanged=len(known) - len(changed))
+        with unawaited():
+            Gold.objects.filter(pk__in=withdrawn).update(current=False, kept=False)
+            self._insert(rows)
+            Item.objects.filter(pk__in=complete).update(closed=True, free=0, reopened=False)
+            Item.objects.filter(pk__in=changed).update(pending=True, version=F("version") + 1)
+        self.counts.update(stored=len(changed), unchanged=len(known) - len(changed))
 
 
 class WorkStore(ItemStore):
@@ -245,10 +250,9 @@ class WorkStore(ItemStore):
         return task.overlap - answered, False, task.overlap == answered, "open", answered
 
     def _keep(self, task: Task, new: dict[int, Answer], known: dict[int, Answer]) -> None:
-        existing = list(
-            Assignment.objects.filter(item__in=known, member=self._annotator, purpose=Assignment.Purpose.MAIN)
-        )
-        before = answers.latest(existing)
+        own = self._annotator.assignments
+        existing = list(own.filter(item__in=known, purpose=Assignment.Purpose.MAIN)) if known else []
+        before = answers.latest(existing) if existing else {}
         member, revised, changed = self._annotator.pk, [], set(known)
         for each in existing:
             earlier = before.get(each.pk, {})
@@ -260,5 +264,7 @@ class WorkStore(ItemStore):
                 self.counts["replaced"] += any(answer[name] != value for name, value in earlier.items())
         first = [Imported(0, item, member, 0, 0, answer) for item, answer in (new | known).items()]
         store_imported(revised + first, self._guideline_version)
-        items.reseat(Item.objects.filter(pk__in=changed), pending=True, version=F("version") + 1)
+        if changed:
+            with unawaited():
+                items.reseat(Item.objects.filter(pk__in=changed), pending=True, version=F("version") + 1)
         self.counts.update(stored=len(revised) + len(first), unchanged=len(existing) - len(revised))

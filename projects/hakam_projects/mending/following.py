@@ -12,7 +12,7 @@ from hakam_projects.annotation import items
 from hakam_projects.annotation.answers import Answer
 from hakam_projects.annotation.models import Annotation, Assignment, Item, Key, Suggestion
 from hakam_projects.bulk import insert, reserve_ids
-from hakam_projects.database import pack, timestamp
+from hakam_projects.database import timestamp
 from hakam_projects.projects.models import Task
 
 Change = Callable[[Answer], Answer]
@@ -98,8 +98,8 @@ def add_revisions(revised: Sequence[tuple[Annotation, Answer]]) -> dict[int, int
                 key,
                 old.assignment_id,
                 old.revision + 1,
-                pack(new),
-                pack(old.accepted),
+                new,
+                old.accepted,
                 old.guideline_version,
                 timestamp(old.created_at),
             )

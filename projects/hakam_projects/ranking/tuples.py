@@ -10,7 +10,7 @@ from hakam_corpus.document import Boundary
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.bulk import insert, reserve_ids
-from hakam_projects.database import chunks, pack
+from hakam_projects.database import chunks
 from hakam_projects.exchange.storing import Entry, ItemStore
 from hakam_projects.projects.models import STEP, Document, Task
 
@@ -40,7 +40,7 @@ def entries(task: Task, rows: Sequence[Units]) -> list[Entry]:
     insert(
         Document,
         ["id", "units"],
-        zip(ids, map(pack, rows), strict=True),
+        zip(ids, rows, strict=True),
         project_id=task.project_id,
         origin=task.project.origins.order_by("id").last(),
         boundary=Boundary.TUPLE.value,

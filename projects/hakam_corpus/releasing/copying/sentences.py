@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, count, takewhile
+from itertools import count, takewhile
 from operator import methodcaller
 from sys import intern
 from typing import Any, TextIO
@@ -58,13 +58,13 @@ class Treebank(Copier):
 
     def read(self, source: Source) -> Iterator[Piece]:
         document = opening = declaration = ""
-        for number, lines in _blocks(source):
+        for number, lines in source.blocks():
             comments = list(takewhile(_IS_COMMENT, lines))
             if len(comments) == len(lines):
                 raise InputError(_("These comments are followed by no words."), number)
             text, _name, fields, title = conllu.said_by(comments)
             text, columns = conllu_lines.skimmed(lines[len(comments) :], number + len(comments), text)
-            block = "\n".join([*lines, "\n"])
+            block = "\n".join([*comments, *[line.rstrip(" \t") for line in lines[len(comments) :]], "\n"])
             if "global.Entity" in block:
                 declaration = next(filter(conllu_misc.DECLARED.match, comments), declaration)
             # Chains run through the sentences before any mark, so those are a document too.
@@ -96,22 +96,6 @@ class Treebank(Copier):
             out.buffer.write(content)
 
 
-def _blocks(source: Source) -> Iterator[tuple[int, list[str]]]:
-    """As `Source.blocks`, with no white space at the end of a line of words."""
-    number, waiting = 1, list[str]()
-    for run in chain(source.bare_lines(), [[""]]):
-        lines = waiting + run
-        if list(map(str.rstrip, run)) != run:
-            lines = [line if line[:1] == "#" else line.rstrip(" \t") if line.strip() else "" for line in lines]
-        done, last = 0, len(lines)
-        lines.append("")
-        while (end := lines.index("", done)) < last:
-            if end > done:
-                yield number + done, lines[done:end]
-            done = end + 1
-        number, waiting = number + done, lines[done:last]
-
-
 class Columns(Documents):
     """CoNLL-2003. Lines are copied, so that a file keeps its separator and its way of marking spans."""
 
@@ -130,7 +114,7 @@ class Columns(Documents):
         """A second reading, which keeps step with the format's own."""
         first = True
         for number, lead, lines in led_blocks(source):
-            self._mark = next((line.rstrip("\n") for line in lead if line.startswith(DOCSTART)), self._mark)
+            self._mark = next((line for line in lead if line.startswith(DOCSTART)), self._mark)
             if lines and first:
                 tabs, first = "\t" in lines[0].strip(), False
                 layout = len(lines[0].strip().split("\t" if tabs else None)), tabs
@@ -140,7 +124,7 @@ class Columns(Documents):
                 self._layout = layout
             if lines:
                 comments = [line for line in lead if not line.startswith(DOCSTART)]
-                yield "".join([*comments, *lines]).removesuffix("\n") + "\n\n"
+                yield "\n".join([*comments, *lines, "\n"])
 
     def substance(self, content: tuple[str, int]) -> bytes:
         return content[0].encode()

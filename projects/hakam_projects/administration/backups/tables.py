@@ -8,10 +8,11 @@ from uuid import UUID
 from django.apps import apps as installed
 from django.apps.registry import Apps
 from django.db import connection
-from django.db.models import ExpressionWrapper, F, Field, Model, QuerySet, TextField
+from django.db.models import Field, Model, QuerySet
+from msgspec import Raw
 
 from hakam_projects.bulk import insert
-from hakam_projects.database import PackedField, query
+from hakam_projects.database import PackedField, query, still_packed
 
 Table = type[Model]
 Row = list[Any]
@@ -64,27 +65,32 @@ def paths_to_project() -> dict[str, str]:
 def read(rows: QuerySet) -> Iterator[tuple[Any, ...]]:
     """Packed JSON stays the text that it is."""
     wanted = [
-        ExpressionWrapper(F(each.attname), TextField()) if isinstance(each, PackedField) else each.attname
-        for each in fields(rows.model)
+        still_packed(each.attname) if isinstance(each, PackedField) else each.attname for each in fields(rows.model)
     ]
     return rows.order_by("pk").values_list(*wanted).iterator(2000)
 
 
 def shape(table: Table) -> Any:
     """The type that a row is decoded as."""
-    types = (_TYPES.get(each.get_internal_type()) for each in fields(table))
-    return tuple[tuple(each | None if each else Any for each in types)]  # type: ignore[misc]
+    types = (
+        str if isinstance(field, PackedField) else own | None if (own := _TYPES.get(field.get_internal_type())) else Any
+        for field in fields(table)
+    )
+    return tuple[tuple(types)]  # type: ignore[misc]
 
 
 def write(table: Table, rows: Iterable[Sequence[Any]]) -> None:
     special = [
         (at, each) for at, each in enumerate(fields(table)) if each.get_internal_type() in (*_TYPES, "JSONField")
     ]
+    packed = [at for at, each in enumerate(fields(table)) if isinstance(each, PackedField)]
 
     def prepared(given: Sequence[Any]) -> Row:
         row = list(given)
         for at, field in special:
             row[at] = field.get_db_prep_save(row[at], connection)
+        for at in packed:
+            row[at] = Raw(row[at])
         return row
 
     insert(table, [str(each.column) for each in fields(table)], map(prepared, rows))
