@@ -26,8 +26,8 @@ def upload(made):
     return made.lead.post(f"/api/v1/projects/{made.slug}/imports/", {"file": file}, format="multipart").json()["id"]
 
 
-def meanwhile(monkeypatch, action):
-    """Do something when a running job first reports its progress."""
+def meanwhile(monkeypatch, action, at=0):
+    """Do something when a running job first reports that it has got so far."""
     reporter, actions = progress.reporter, [action]
 
     def watched(*job):
@@ -35,7 +35,7 @@ def meanwhile(monkeypatch, action):
 
         def then(share):
             report(share)
-            while actions:
+            while actions and share >= at:
                 actions.pop()()
 
         return then
@@ -77,17 +77,35 @@ def test_a_waiting_job_is_cancelled_from_any_page_and_never_runs(study):
     assert Job.objects.get(pk=job.pk).state == "cancelled" and not made.project.sentences.exists()
 
 
-def test_a_cancelled_release_leaves_no_files_and_frees_its_name(study, monkeypatch):
+@pytest.mark.parametrize("at", [0, 0.62, 0.7, 0.8, 0.86])
+def test_a_cancelled_release_leaves_no_files_and_frees_its_name(study, monkeypatch, at):
     made = study("sentiment")
     made.load([{"text": f"Gap {number}.", "sentiment": "neutral"} for number in range(30)], "--gold")
     run_jobs()
     made.lead.call("post", "releases/", body := {"name": "v1", "formats": ["jsonl"]}, 202)
     release = made.project.releases.get()
-    meanwhile(monkeypatch, lambda: made.lead.call("delete", f"jobs/{release.job_id}/", status=204))
+    meanwhile(monkeypatch, lambda: made.lead.call("delete", f"jobs/{release.job_id}/", status=204), at)
     running.run(release.job_id)
     assert made.lead.call("get", "releases/")[0]["state"] == "failed" and not release.folder.exists()
     assert not made.project.sentences.exclude(side="").exists()
     made.lead.call("post", "releases/", body, 202)
+
+
+@pytest.mark.parametrize("kind", ["verify", "leaks", "evaluate", "fertility"])
+def test_what_runs_on_a_release_can_be_cancelled_before_its_end(study, monkeypatch, kind):
+    made = study("sentiment")
+    made.load([{"text": f"Gap {number}.", "sentiment": "neutral"} for number in range(30)], "--gold")
+    made.lead.call("post", "releases/", {"name": "v1", "formats": ["jsonl"]}, 202)
+    run_jobs()
+    release = made.project.releases.get()
+    body = {"kind": kind} | (
+        {"file": (release.contents / "test.jsonl").open()} if kind in ("leaks", "evaluate") else {}
+    )
+    made.lead.post(f"/api/v1/projects/{made.slug}/releases/{release.pk}/trials/", body, format="multipart")
+    job = release.trials.get().job
+    meanwhile(monkeypatch, lambda: progress.stop(job.pk))
+    running.run(job.pk)
+    assert Job.objects.get(pk=job.pk).state == "cancelled" and not release.trials.get().result
 
 
 def test_indexing_gives_way_to_an_export_and_then_finishes(study, monkeypatch):

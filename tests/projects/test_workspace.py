@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from hakam_projects.accounts.models import User
 from hakam_projects.projects.models import Project, Sentence
+from hakam_projects.workspace import scheme
 from tests.projects.conftest import run_jobs
 from tests.support.files import span
 
@@ -48,6 +49,23 @@ def test_a_change_that_would_strand_annotations_is_refused_with_their_count(stud
     outcome = made.change_layer("entities", status=400 if count else 200, **change)
     assert (f"affect {count} stored annotations" in str(outcome)) == bool(count)
     assert (made.layer("entities") == before) == bool(count) and made.export("jsonl") == gold
+
+
+def test_counting_what_stands_in_the_way_stops_at_a_limit(study, monkeypatch):
+    monkeypatch.setattr(scheme, "MOST_COUNTED", 2)
+    made = study("sentiment")
+    made.load([{"text": f"Gap {number}.", "sentiment": "neutral"} for number in range(3)], "--gold")
+    for change in ({"name": "mood"}, {"labels": [{"name": "positive"}]}, {"options": ["multiple"]}):
+        assert "affect over 2 stored annotations" in str(made.change_layer("sentiment", status=400, **change))
+
+
+def test_allowing_more_reads_no_annotations(study):
+    made = study("ner", ["Xiva banki"])
+    made.person("a").answer({"entities": [span(0, 4, "LOC")]})
+    with CaptureQueriesContext(connection) as asked:
+        made.change_layer("entities", options=["nested", "crossing", "partial_words"])
+    assert "crossing" in made.layer("entities")["options"]
+    assert not any("annotation_annotation" in each["sql"] for each in asked)
 
 
 def test_a_second_task_covers_the_corpus_and_can_be_given_to_chosen_people(study):

@@ -12,6 +12,7 @@ from typing import ClassVar, TextIO
 
 from hakam_corpus.document import Document, Passage, Shape
 from hakam_corpus.errors import InputError
+from hakam_corpus.progress import Progress, silent
 from hakam_corpus.translation import gettext as _
 
 LONGEST_LINE = 10_000_000
@@ -64,6 +65,7 @@ class Source:
     annotator: str | None = None  # whose work to read from a file that holds several people's; by default everyone's
     headings: tuple[str, ...] = ()  # by which a table's header is known, if not by a column of text
     bytes_read: int = 0
+    progress: Progress = silent  # through its bytes
     verbatim: bool = False  # cells keep an apostrophe that guards them against being run as a formula
 
     def __post_init__(self) -> None:
@@ -116,6 +118,7 @@ class Source:
                 while chunk := file.read(_CHUNK):
                     chunk += file.readline(LONGEST_LINE)
                     self.bytes_read = raw.tell()
+                    self.progress(self.bytes_read / max(self.path.stat().st_size, self.bytes_read))
                     # A byte-order mark starts the file, or a later line where files were joined.
                     yield chunk.removeprefix("\ufeff").replace("\n\ufeff", "\n") if "\ufeff" in chunk else chunk
         except LookupError:

@@ -100,6 +100,7 @@ class Kind(ABC):
     editor: ClassVar[str]  # the static path of its editor module
     shape: ClassVar[Shape]
     options: ClassVar[dict[str, str]]  # name -> what turning it on allows
+    widening: ClassVar[Collection[str]] = ()  # the options under which every valid value stays valid
     usual_names: ClassVar[tuple[str, ...]] = ()  # what files call such a layer
     sizes: ClassVar[tuple[str, ...]] = ("sentence", "document")  # of the items that it can be given
     labelled: ClassVar[bool] = True  # it has a list of labels

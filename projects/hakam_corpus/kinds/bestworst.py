@@ -29,6 +29,7 @@ class BestWorst(Kind):
         "optional": gettext_noop("It may be left out, where another dimension is answered"),
         "keyless": gettext_noop("No keys for the items"),
     }
+    widening = tuple(options)
     prompts = {
         "question": gettext_noop("What is judged"),
         "best": gettext_noop("The question for the best"),

@@ -26,6 +26,7 @@ class Dependencies(PerWord):
     title = gettext_noop("Dependencies: a head and a relation for each word")
     editor = "hakam/editors/dependencies.js"
     options = {"subtypes": gettext_noop("Subtypes beyond the list may be typed, as in nmod:poss")}
+    widening = tuple(options)
     sizes = ("sentence",)
     keyed = by_form = False
 

@@ -47,6 +47,7 @@ class Features(PerWord):
         "optional": gettext_noop("Words may have no features"),
         "open": gettext_noop("Features beyond the list may be typed"),
     }
+    widening = tuple(options)
     usual_names = ("feats",)
     keyed = False
 

@@ -25,6 +25,7 @@ class Labels(Kind):
         "multiple": gettext_noop("Several labels on one item"),
         "optional": gettext_noop("An item may have no label"),
     }
+    widening = ("optional",)
     usual_names: ClassVar[tuple[str, ...]] = ("label", "labels", "class", "category", "yorliq", "метка")
 
     def validate(self, value: Any, passage: Passage, scheme: Scheme) -> Any:

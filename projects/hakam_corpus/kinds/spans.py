@@ -31,6 +31,7 @@ class Spans(Kind):
         "crossing": gettext_noop("Spans may cross each other"),
         "partial_words": gettext_noop("A span may cover part of a word"),
     }
+    widening = tuple(options)
     usual_names = ("entities", "spans", "ner", "label", "labels")
     sparse = True
 

@@ -14,6 +14,7 @@ class Tags(PerWord):
     title = gettext_noop("A tag for each word")
     editor = "hakam/editors/tags.js"
     options = {"optional": gettext_noop("Words may be left without a tag")}
+    widening = tuple(options)
     usual_names = ("pos", "pos_tags", "tag", "tags")
 
     def checked(self, cell: Any, passage: Passage, scheme: Scheme) -> str:

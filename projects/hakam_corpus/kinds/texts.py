@@ -20,6 +20,7 @@ class Texts(PerWord):
     title = gettext_noop("A text for each word, such as its lemma")
     editor = "hakam/editors/texts.js"
     options = {"optional": gettext_noop("Words may be left without one")}
+    widening = tuple(options)
     labelled = False
 
     def checked(self, cell: Any, passage: Passage, scheme: Scheme) -> str | None:

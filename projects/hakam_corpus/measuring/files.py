@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,11 @@ from hakam_corpus.measuring import copies, tables
 from hakam_corpus.measuring.layer import Agreement, plain, summary
 from hakam_corpus.measuring.tallies import by_category, is_skewed
 from hakam_corpus.measuring.votes import Poll, Votes
+from hakam_corpus.progress import Progress, along, part, silent, steps
 from hakam_corpus.translation import gettext as _
 
 METHODS = {"majority": hakam_scoring.majority_vote, "dawid_skene": hakam_scoring.dawid_skene}
+READING = 0.4  # of the time
 Files = Path | str | Sequence[Path | str]
 Layer = Votes | tuple[Scheme, list[copies.Row]]
 
@@ -37,6 +39,7 @@ class Options:
     format: str = ""
     encoding: str = ""
     notes: list[str] = field(default_factory=list)
+    progress: Progress = silent
 
 
 def agree(files: Files, options: Options | None = None) -> dict[str, Any]:
@@ -68,7 +71,7 @@ def evaluate(gold: Path | str, predicted: Path | str, options: Options | None = 
             _("Expected one file of gold and one of predictions, and found %(count)d.") % {"count": len(names)}
         )
     found = {}
-    for name, layer in layers.items():
+    for (name, layer), step in steps(part(options.progress, READING, 1), layers.items()):
         if isinstance(layer, Votes):
             poll = Poll(layer, options.notes, options.level, options.order)
             _refuse_unpredicted(poll, layer, names[0])
@@ -76,7 +79,7 @@ def evaluate(gold: Path | str, predicted: Path | str, options: Options | None = 
         else:
             (scheme, rows), kind = layer, layer[0].kind
             agreement = Agreement(scheme)
-            for passage, values in copies.answers(rows, scheme):
+            for passage, values in along(step, copies.answers(rows, scheme), len(rows)):
                 if (right := values.get(names[0])) is not None:
                     said = kind.claims(values[names[1]]) if names[1] in values else {}
                     wanted = {} if kind.sparse else dict.fromkeys(kind.claims(right))
@@ -158,12 +161,13 @@ def _sources(files: Files, options: Options) -> Iterator[dict[str, Source]]:
     files = [files] if isinstance(files, Path | str) else files
     with gathered([(Path(each), str(each)) for each in files], options.notes) as found:
         stems = [Path(each.name).stem for each in found]
-        yield {
-            (stem if stems.count(stem) == 1 else f"{stem} ({number})"): Source(
-                each.path, each.name, options.format, options.encoding, notes=options.notes, companion=each.companion
-            )
-            for number, (stem, each) in enumerate(zip(stems, found, strict=True), 1)
-        }
+        sources = {}
+        for number, (each, step) in enumerate(steps(part(options.progress, 0, READING), found), 1):
+            stem = Path(each.name).stem
+            source = Source(each.path, each.name, options.format, options.encoding, notes=options.notes)
+            name = stem if stems.count(stem) == 1 else f"{stem} ({number})"
+            sources[name] = replace(source, companion=each.companion, progress=step)
+        yield sources
 
 
 def _layers(files: Files, options: Options, *, predicted: bool = False) -> tuple[list[str], dict[str, Layer]]:

@@ -11,6 +11,7 @@ import regex
 from msgspec import Struct
 
 from hakam_corpus.errors import InputError
+from hakam_corpus.progress import Progress, part, silent
 from hakam_corpus.releasing import signatures
 from hakam_corpus.releasing.comparing import WINDOW, Comparison
 from hakam_corpus.releasing.sharing import Sharing, sharing
@@ -58,6 +59,7 @@ def check_corpus(
     window: int = WINDOW,
     script: str = "",
     script_share: float = SCRIPT_SHARE,
+    progress: Progress = silent,
 ) -> CorpusCheck:
     """`items` are pairs of an id and a text. One is in another script if over `script_share` of its letters are."""
     comparison = Comparison(window, language)
@@ -67,7 +69,8 @@ def check_corpus(
     for key, text in items:
         ids.append(key)
         texts.append(text)
-    shared, characters = sharing(texts, np.arange(len(texts)), comparison), _characters(texts)
+    shared, characters = sharing(texts, np.arange(len(texts)), comparison, part(progress, 0, 0.7)), _characters(texts)
+    progress(0.8)
     script, strangers = _other_scripts(texts, characters, script, script_share)
     wordless = np.flatnonzero(shared.lengths == 0).tolist()
     findings = [

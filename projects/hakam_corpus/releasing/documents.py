@@ -1,6 +1,6 @@
 """A release of documents, such as a project's gold, in several formats."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -10,6 +10,7 @@ from hakam_corpus.document import Boundary, Document, Passage
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import FORMATS, Format, Inventory, Plan
 from hakam_corpus.formats.tabular import Tabular
+from hakam_corpus.progress import Progress, along, part, silent, steps
 from hakam_corpus.releasing import copying, packing
 from hakam_corpus.releasing.manifest import Facts, File, Manifest, Method, Side, Spelling
 from hakam_corpus.releasing.publishing import check_request, publish
@@ -44,13 +45,13 @@ def release(
     earlier: Sequence[Path] = (),
     fixed: Mapping[str, Side] | None = None,
     allow_loss: bool = False,
-    progress: Callable[[float], None] = lambda _share: None,
+    progress: Progress = silent,
 ) -> Manifest:
     """Raises `InputError` or `LossError`, and then leaves nothing behind. `entries` is read once.
 
     A format without a plan writes all that it can hold. `normalise` adds a copy of each file in the normalised Uzbek
     spelling. `earlier` has the folders of all earlier releases, oldest first. `fixed` has sides for ids that they lack,
-    such as a half of a released sentence. `progress` follows the writing.
+    such as a half of a released sentence. `progress` follows the work after the last entry.
     """
     method, forms = method or Method(), _writable(formats)
     check_request(output, method)
@@ -60,21 +61,20 @@ def release(
     spellings: list[Spelling] = ["original", "normalised"] if normalise else ["original"]
 
     def write(folder: Path, members: Mapping[Side, list[int]]) -> list[File]:
-        files, work = [], list(product(spellings, forms, members))
-        for done, (spelling, form, side) in enumerate(work):
-            progress(done / len(work))
+        files = []
+        for (spelling, form, side), step in steps(part(progress, 0.3, 0.7), product(spellings, forms, members)):
             file = File(_name(side, spelling, form, forms), side=side, format=form.name, spelling=spelling)
             plan = replace(plans.get(form.name) or Plan(form.select({}, inventory)), losses=[])
-            documents = packing.unpack(packed[at] for at in members[side])
+            documents = packing.unpack(packed[at] for at in along(step, members[side], len(members[side])))
             documents = map(_respelled, documents) if spelling == "normalised" else documents
             documents = _lines(documents) if form.name == "text" else documents
             file_formats.write(documents, folder / file.name, form, plan, allow_loss=allow_loss)
             file.left_out, file.losses = [name for name in inventory if name not in plan.names], len(plan.losses)
             files.append(file)
-        _read_back(folder, files, method)
+        _read_back(folder, files, method, part(progress, 0.7, 1))
         return files
 
-    return publish(units, write, output, method, facts or Facts(), earlier, fixed)
+    return publish(units, write, output, method, facts or Facts(), earlier, fixed, part(progress, 0, 0.3))
 
 
 def _writable(names: Sequence[str]) -> list[Format]:
@@ -99,32 +99,35 @@ def _units(entries: Iterable[Entry], forms: list[Format]) -> tuple[list[Unit], l
         file_formats.take_stock(document, inventory)
         groups = [f"named {name}" for name in entry.groups if name]
         groups += [] if document.boundary is Boundary.NONE and size == 1 else [f"document {number}"]
-        for at, (part, content) in enumerate(packing.pack(number, document)):
-            texts, stratum = packing.texts(document, part), entry.strata[at % len(entry.strata)] if entry.strata else ""
-            labels = [stratum] if stratum else _labels(document, part)
+        for at, (piece, content) in enumerate(packing.pack(number, document)):
+            texts, stratum = (
+                packing.texts(document, piece),
+                entry.strata[at % len(entry.strata)] if entry.strata else "",
+            )
+            labels = [stratum] if stratum else _labels(document, piece)
             digest = packing.digest(packing.substance(content))
-            variants = _variants(document, part, texts, forms)
+            variants = _variants(document, piece, texts, forms)
             units.append(Unit(entry.ids[at], texts, groups, stratum, labels, entry.source, "", digest, variants))
             packed.append(content)
     return units, packed, inventory
 
 
-def _labels(document: Document, part: list[Passage]) -> list[str]:
-    fields = part[0].markup.fields | document.fields
+def _labels(document: Document, piece: list[Passage]) -> list[str]:
+    fields = piece[0].markup.fields | document.fields
     found = [copying.cells(value) for name, value in fields.items() if name.casefold() in copying.LABEL_NAMES]
-    return found[0] if found else copying.labels(part)
+    return found[0] if found else copying.labels(piece)
 
 
-def _variants(document: Document, part: list[Passage], texts: list[str], forms: list[Format]) -> list[str]:
+def _variants(document: Document, piece: list[Passage], texts: list[str], forms: list[Format]) -> list[str]:
     """What a reader of each format will take for this part's items, where that is not what `texts` says."""
     found: dict[str, None] = {}
     for form in forms:
         if form.name == "conllu":
-            found |= dict.fromkeys(sentence.text for sentence in part)
+            found |= dict.fromkeys(sentence.text for sentence in piece)
         elif form.name.startswith("conll"):  # these hold only words
-            found |= dict.fromkeys(" ".join(sentence.words.forms) for sentence in part)
-        elif isinstance(form, Tabular) and len(part) > 1:  # one row holds a document that has relations
-            found |= {document.text: None} if any(any(each.markup.relations.values()) for each in part) else {}
+            found |= dict.fromkeys(" ".join(sentence.words.forms) for sentence in piece)
+        elif isinstance(form, Tabular) and len(piece) > 1:  # one row holds a document that has relations
+            found |= {document.text: None} if any(any(each.markup.relations.values()) for each in piece) else {}
     return [text for text in found if text not in texts]
 
 
@@ -169,12 +172,13 @@ def _respelled_comment(comment: str, old: str, new: str) -> str:
     return key + equals + (value.replace(old, new) if old in value else normalised(value))
 
 
-def _read_back(folder: Path, files: list[File], method: Method) -> None:
+def _read_back(folder: Path, files: list[File], method: Method, progress: Progress) -> None:
     """Counts each file's items and checks them as `verify` will."""
-    for chosen in sets_of(files):
-        texts = {side: [text for _line, text in items_of(folder, file)] for side, file in chosen.items()}
-        for side, file in chosen.items():
+    for chosen, step in steps(progress, sets_of(files)):
+        texts = {}
+        for (side, file), reading in steps(part(step, 0, 0.8), chosen.items()):
+            texts[side] = [text for _line, text in items_of(folder, file, reading)]
             file.items = len(texts[side])
-        for side, _other, leak in check_sides(texts, method)[1]:
+        for side, _other, leak in check_sides(texts, method, part(step, 0.8, 1))[1]:
             cause = _("As this format holds it, “%(text)s” would leak. Release without this format.")
             raise InputError(cause % {"text": leak.text[:60]}, file=chosen[side].name)

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from hakam_corpus.errors import InputError
+from hakam_corpus.progress import Progress, along, part, silent, steps
 from hakam_corpus.releasing.manifest import Side, Spelling
 from hakam_corpus.releasing.signatures import batched
 from hakam_corpus.releasing.verifying import items_of, sets_of, verified
@@ -37,30 +38,34 @@ class Fertility(Struct):
 
 
 def measure_fertility(
-    folder: Path | str, vocab_size: int = VOCAB_SIZE, tokenizers: Sequence[Path] = ()
+    folder: Path | str, vocab_size: int = VOCAB_SIZE, tokenizers: Sequence[Path] = (), progress: Progress = silent
 ) -> list[Fertility]:
     """Without `tokenizers` it trains two on train alone, one in each spelling. The release must pass `verify`."""
     library, folder = _library(), Path(folder)
     if vocab_size not in VOCAB_SIZES:
         raise InputError(_("The vocabulary must have from 256 to 1,000,000 tokens."))
     given = [(path.name, _loaded(library, path)) for path in tokenizers]
-    sets = sets_of(file for file in verified(folder).files if file.spelling == "original")
+    sets = sets_of(file for file in verified(folder, part(progress, 0, 0.1)).files if file.spelling == "original")
     # The other CoNLL formats hold words without their spacing, so they come last.
     files = min(
         sets, key=lambda each: any(f.format.startswith("conll") and f.format != "conllu" for f in each.values())
     )
     texts: dict[Side, dict[Spelling, list[str]]] = {}
     for side in (each if each in files else "dev" for each in _SIDES):
-        original = [text.strip() for _line, text in items_of(folder, files[side])]
+        original = [text.strip() for _line, text in items_of(folder, files[side], part(progress, 0.1, 0.2))]
         texts[side] = {"original": original, "normalised": list(map(normalised, original))}
 
-    def measured(name: str, trained_on: Spelling | None, tokenizer: Any) -> Fertility:
-        rates = {side: {key: _rate(tokenizer, each) for key, each in both.items()} for side, both in texts.items()}
+    def measured(name: str, trained_on: Spelling | None, tokenizer: Any, step: Progress) -> Fertility:
+        rates = {
+            side: {key: _rate(tokenizer, each, own) for (key, each), own in steps(sided, both.items())}
+            for (side, both), sided in steps(step, texts.items())
+        }
         return Fertility(name, trained_on, tokenizer.get_vocab_size(), rates)
 
-    return [measured(name, None, tokenizer) for name, tokenizer in given] or [
-        measured(f"BPE, {spelling}", spelling, _trained(library, train, vocab_size))
-        for spelling, train in texts["train"].items()
+    rest = part(progress, 0.2, 1)
+    return [measured(name, None, tokenizer, step) for (name, tokenizer), step in steps(rest, given)] or [
+        measured(f"BPE, {spelling}", spelling, _trained(library, train, vocab_size), step)
+        for (spelling, train), step in steps(rest, texts["train"].items())
     ]
 
 
@@ -98,13 +103,13 @@ def _trained(library: Any, texts: list[str], vocab_size: int) -> Any:
     return tokenizer
 
 
-def _rate(tokenizer: Any, texts: list[str]) -> Rate:
-    try:
-        counts = [
-            len(e) for batch in batched(texts) for e in tokenizer.encode_batch_fast(batch, add_special_tokens=False)
-        ]
-    except Exception as error:  # as when a word is unknown and the tokenizer has no token for that
-        raise InputError(_("The tokenizer cannot encode this text (%(why)s).") % {"why": error}) from None
+def _rate(tokenizer: Any, texts: list[str], progress: Progress) -> Rate:
+    counts: list[int] = []
+    for batch in batched(along(progress, texts, len(texts))):
+        try:
+            counts += map(len, tokenizer.encode_batch_fast(batch, add_special_tokens=False))
+        except Exception as error:  # as when a word is unknown and the tokenizer has no token for that
+            raise InputError(_("The tokenizer cannot encode this text (%(why)s).") % {"why": error}) from None
     tokens, words = np.array(counts), np.array([len(text.split()) for text in texts])
     value, size = float(tokens.sum() / words.sum()), len(texts)
     if size < 2:

@@ -14,6 +14,7 @@ import msgspec
 
 from hakam_corpus.archives import sha256_of
 from hakam_corpus.errors import InputError, accessing
+from hakam_corpus.progress import Progress, part, silent, steps
 from hakam_corpus.releasing import manifest as manifests
 from hakam_corpus.releasing.card import data_card
 from hakam_corpus.releasing.comparing import Comparison
@@ -56,13 +57,14 @@ def publish(
     facts: Facts,
     earlier: Sequence[Path],
     fixed: Mapping[str, Side] | None = None,
+    progress: Progress = silent,
 ) -> Manifest:
-    history = _history(earlier)
-    done = split(units, method, {**history.sides, **(fixed or {})}, history.texts)
+    """`progress` is through the work before `write`."""
+    history = _history(earlier, part(progress, 0, 0.4))
+    done = split(units, method, {**history.sides, **(fixed or {})}, history.texts, part(progress, 0.4, 0.8))
     # The split and the check share no logic past the hashes, so this is a real test.
-    check, crossings = check_sides(
-        {side: [text for at in places for text in units[at].texts] for side, places in done.members.items()}, method
-    )
+    texts = {side: [text for at in places for text in units[at].texts] for side, places in done.members.items()}
+    check, crossings = check_sides(texts, method, part(progress, 0.8, 1))
     if crossings:
         raise RuntimeError(f"The split has a leak: {crossings[0]}")
     sides = {at: side for side, places in done.members.items() for at in places}
@@ -103,15 +105,16 @@ def placements(folder: Path) -> list[Placed]:
         raise InputError(str(error), file=str(folder / ITEMS)) from None
 
 
-def _history(earlier: Sequence[Path]) -> _History:
+def _history(earlier: Sequence[Path], progress: Progress) -> _History:
     history = _History()
-    for folder in earlier:
-        history.last, placed = verified(folder), placements(folder)
+    for folder, step in steps(progress, earlier):
+        history.last, placed = verified(folder, part(step, 0, 0.5)), placements(folder)
         history.sides |= {each.id: each.side for each in placed}
         history.digests = {each.id: each.digest for each in placed}
         for file in history.last.files:
             if file.side and file.spelling == "original":
-                history.texts.setdefault(file.side, set()).update(text for _line, text in items_of(folder, file))
+                found = items_of(folder, file, part(step, 0.5, 1))
+                history.texts.setdefault(file.side, set()).update(text for _line, text in found)
     return history
 
 

@@ -7,6 +7,7 @@ from itertools import chain, count
 
 import numpy as np
 
+from hakam_corpus.progress import Progress, along, part, silent
 from hakam_corpus.releasing import signatures
 from hakam_corpus.releasing.comparing import Comparison
 from hakam_corpus.spelling import key_words
@@ -23,11 +24,12 @@ class Sharing:
     windows: Ties
 
 
-def sharing(texts: Sequence[str], owners: Ints, comparison: Comparison) -> Sharing:
+def sharing(texts: Sequence[str], owners: Ints, comparison: Comparison, progress: Progress = silent) -> Sharing:
     """`owners` has a number for each text, and never falls. What only one owner has is left out."""
-    hashed = signatures.hashed(texts, comparison)
+    hashed = signatures.hashed(along(part(progress, 0, 0.6), texts, len(texts)), comparison)
     likely = suspects(hashed.wholes, np.arange(len(texts)), owners) | suspects(hashed.windows, hashed.texts, owners)
     chosen = np.flatnonzero(likely)
+    progress(0.8)
     wordings, distinct = _numbered([texts[at] for at in chosen.tolist()], comparison)
     chosen, wordings = chosen[wordings >= 0], wordings[wordings >= 0]
     holders, classes = distinct.window_classes(comparison.window)

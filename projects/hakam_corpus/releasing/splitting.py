@@ -12,6 +12,7 @@ import numpy as np
 from msgspec import Struct
 
 from hakam_corpus.errors import InputError
+from hakam_corpus.progress import Progress, part, silent
 from hakam_corpus.releasing.comparing import Comparison
 from hakam_corpus.releasing.manifest import SIDES, Method, Profile, Reason, SetAside, Side
 from hakam_corpus.releasing.sharing import sharing
@@ -65,6 +66,7 @@ def split(
     method: Method,
     fixed: Mapping[str, Side] | None = None,
     released: Mapping[Side, Iterable[str]] | None = None,
+    progress: Progress = silent,
 ) -> Split:
     """`fixed` has the sides that earlier releases gave to ids, and `released` the texts that they held."""
     wanted, comparison, fixed = shares(method.ratios), Comparison(method.window, method.language), fixed or {}
@@ -76,7 +78,7 @@ def split(
     weights = np.fromiter([len(unit.texts) for unit in everything], np.int64)
     sizes = weights + np.fromiter([len(unit.variants) for unit in everything], np.int64)
     owners = np.arange(len(everything)).repeat(sizes)
-    shared = sharing(texts, owners, comparison)
+    shared = sharing(texts, owners, comparison, part(progress, 0, 0.5))
     wordless = np.flatnonzero(totals(owners, shared.lengths, len(units))[: len(units)] == 0).tolist()
     empty = [at for at in wordless if not any(map(comparison.key, units[at].texts))]
     weights[empty] = weights[len(units) :] = 0
@@ -96,6 +98,7 @@ def split(
         Units(weights, _lots(everything, method.seed), _strata(everything), old, _groups(everything), links), wanted
     )
     done.sides[empty] = NOWHERE
+    progress(0.8)
 
     members, profiles = {}, {}
     for number, side in enumerate(SIDES):

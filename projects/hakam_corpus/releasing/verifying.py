@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from hakam_corpus.archives import sha256_of
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import FORMATS, Source
+from hakam_corpus.progress import Progress, along, part, silent, steps
 from hakam_corpus.releasing import manifest as manifests
 from hakam_corpus.releasing import reading
 from hakam_corpus.releasing.comparing import Comparison
@@ -42,10 +43,12 @@ class Verdict:
     notes: list[str] = field(default_factory=list)
 
 
-def check_sides(texts: Mapping[Side, Sequence[str]], method: Method) -> tuple[LeakCheck, list[Crossing]]:
+def check_sides(
+    texts: Mapping[Side, Sequence[str]], method: Method, progress: Progress = silent
+) -> tuple[LeakCheck, list[Crossing]]:
     """Dev and test against train, and test against dev."""
     train, dev, test = (texts.get(side, ()) for side in manifests.SIDES)
-    held = find_leaks(train, [*dev, *test], window=method.window, language=method.language)
+    held = find_leaks(along(progress, train, len(train)), [*dev, *test], window=method.window, language=method.language)
     found = [Crossing("dev", "train", each) for each in held.items if each.index < len(dev)]
     found += [
         Crossing("test", "train", replace(each, index=each.index - len(dev)))
@@ -68,13 +71,13 @@ def sets_of(files: Iterable[File]) -> list[dict[Side, File]]:
     return list(sets.values())
 
 
-def items_of(folder: Path, file: File) -> Iterator[tuple[int, str]]:
+def items_of(folder: Path, file: File, progress: Progress = silent) -> Iterator[tuple[int, str]]:
     if file.format not in FORMATS:
         raise InputError(_("This Hakam does not know the format “%(name)s”.") % {"name": file.format}, file=file.name)
-    return reading.items(Source(folder / file.name, format=file.format, text_column="text"))
+    return reading.items(Source(folder / file.name, format=file.format, text_column="text", progress=progress))
 
 
-def verify(folder: Path | str) -> Verdict:
+def verify(folder: Path | str, progress: Progress = silent) -> Verdict:
     """Raises `InputError` only if there is no manifest to go by."""
     folder = Path(folder)
     manifest, intact = manifests.load(folder)
@@ -87,8 +90,8 @@ def verify(folder: Path | str) -> Verdict:
         elif (found := sha256_of(folder / file.name)) != file.sha256:
             cause = _("%(file)s was changed: its SHA-256 is %(found)s, and the manifest has %(listed)s.")
             verdict.problems.append(cause % {"file": file.name, "found": found, "listed": file.sha256})
-    for files in sets_of(manifest.files):
-        _recheck(folder, files, verdict)
+    for files, step in steps(progress, sets_of(manifest.files)):
+        _recheck(folder, files, verdict, step)
     if not sets_of(manifest.files):
         verdict.problems.append(_("The manifest lists no splits."))
     listed = {MANIFEST, *(file.name for file in manifest.files)}
@@ -101,13 +104,13 @@ def verify(folder: Path | str) -> Verdict:
     return verdict
 
 
-def _recheck(folder: Path, files: dict[Side, File], verdict: Verdict) -> None:
+def _recheck(folder: Path, files: dict[Side, File], verdict: Verdict, progress: Progress) -> None:
     found: dict[Side, list[tuple[int, str]]] = {}
-    for side, file in files.items():
+    for (side, file), step in steps(part(progress, 0, 0.8), files.items()):
         if not (folder / file.name).is_file():
             continue
         try:
-            found[side] = list(items_of(folder, file))
+            found[side] = list(items_of(folder, file, step))
         except InputError as error:
             verdict.problems.append(str(error))
             continue
@@ -116,7 +119,7 @@ def _recheck(folder: Path, files: dict[Side, File], verdict: Verdict) -> None:
             verdict.problems.append(cause % {"file": file.name, "found": len(found[side]), "listed": file.items})
     texts = {side: [text for _line, text in each] for side, each in found.items()}
     counts: dict[tuple[str, str], int] = defaultdict(int)
-    for side, other, leak in check_sides(texts, verdict.manifest.method)[1]:
+    for side, other, leak in check_sides(texts, verdict.manifest.method, part(progress, 0.8, 1))[1]:
         counts[files[side].name, files[other].name] += 1
         places = (
             reading.place(files[each].name, found[each][index][0])
@@ -127,9 +130,9 @@ def _recheck(folder: Path, files: dict[Side, File], verdict: Verdict) -> None:
     verdict.problems += [cause % {"file": a, "other": b, "count": count} for (a, b), count in counts.items()]
 
 
-def verified(folder: Path) -> Manifest:
+def verified(folder: Path, progress: Progress = silent) -> Manifest:
     """For work that must not rest on a release that was tampered with."""
-    verdict = verify(folder)
+    verdict = verify(folder, progress)
     if verdict.problems:
         cause = _("This release fails verification. %(problems)s") % {"problems": " ".join(verdict.problems)}
         raise InputError(cause, file=str(folder))

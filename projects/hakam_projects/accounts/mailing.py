@@ -5,9 +5,9 @@ from django.core.mail import send_mail
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from hakam_corpus.progress import Progress
 from hakam_projects.accounts import links
 from hakam_projects.accounts.models import User
-from hakam_projects.jobs.progress import Progress
 from hakam_projects.languages import speaking
 
 

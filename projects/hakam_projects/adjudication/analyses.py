@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 
 from django.db import transaction
 
+from hakam_corpus.progress import Progress, along, steps
 from hakam_corpus.spelling import match_key
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Analysis
 from hakam_projects.bulk import insert
 from hakam_projects.database import chunks
-from hakam_projects.jobs.progress import Progress, along, steps
 from hakam_projects.projects.models import Layer, Task
 
 LONGEST_KEY = 200

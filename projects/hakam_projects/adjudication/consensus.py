@@ -9,6 +9,7 @@ from django.db.models import Count, F, Q
 
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Scheme
+from hakam_corpus.progress import Progress, silent, steps
 from hakam_projects.adjudication import evidence, listing
 from hakam_projects.adjudication.evidence import Evidence, Ruling
 from hakam_projects.adjudication.models import Decision, Dispute, Gold
@@ -16,7 +17,6 @@ from hakam_projects.annotation import items, keys
 from hakam_projects.annotation.models import Annotation, Assignment, Item
 from hakam_projects.bulk import insert, refresh_statistics
 from hakam_projects.database import pack
-from hakam_projects.jobs.progress import Progress, silent, steps
 from hakam_projects.projects.models import Project, Task
 
 BATCH = 2000

@@ -12,11 +12,11 @@ from django.utils.crypto import salted_hmac
 
 from hakam_corpus.document import Boundary, Lineup, Passage
 from hakam_corpus.patterns import digest
+from hakam_corpus.progress import Progress
 from hakam_projects.annotation import sharing
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.bulk import refresh_statistics
 from hakam_projects.database import chunks, query
-from hakam_projects.jobs.progress import Progress
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import STEP, Sentence, Task
 

@@ -7,13 +7,13 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from hakam_corpus.progress import Progress, along, part, silent
 from hakam_corpus.rules import covers
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items, recalls
 from hakam_projects.annotation.models import Item, Key
 from hakam_projects.coaching.models import Resending
 from hakam_projects.database import chunks
-from hakam_projects.jobs.progress import Progress, along, part, silent
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import access
 from hakam_projects.projects.models import Layer, Member

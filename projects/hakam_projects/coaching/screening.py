@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from hakam_corpus import concordance, rules
+from hakam_corpus.progress import Progress, silent
 from hakam_corpus.rules import Rule
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
@@ -16,7 +17,6 @@ from hakam_projects.annotation import answers, blindness, items
 from hakam_projects.annotation.models import Annotation, Assignment, Item
 from hakam_projects.audit import log
 from hakam_projects.coaching.models import Screening
-from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.jobs.queue import busy
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Member, Task

@@ -17,12 +17,12 @@ from hakam_corpus import formats
 from hakam_corpus.document import Boundary, Document, Markup, Passage, Shape
 from hakam_corpus.formats import FORMATS, Format, Inventory, Plan
 from hakam_corpus.kinds import Scheme
+from hakam_corpus.progress import Progress, silent
 from hakam_projects.adjudication import consensus
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.database import still_packed, unpack
 from hakam_projects.exchange import judgments
-from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus, members, models
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, plain_name
 

@@ -19,6 +19,7 @@ from hakam_corpus.document import Document, Passage, Shape
 from hakam_corpus.errors import InputError
 from hakam_corpus.formats import Source
 from hakam_corpus.kinds import Scheme
+from hakam_corpus.progress import Progress, silent
 from hakam_projects.annotation import items
 from hakam_projects.audit import log
 from hakam_projects.bulk import writing_behind
@@ -27,7 +28,6 @@ from hakam_projects.exchange.binding import Binding
 from hakam_projects.exchange.matching import Known, Matcher
 from hakam_projects.exchange.options import KEYED, Mode, Options, Report
 from hakam_projects.exchange.storing import Entry, GoldStore, ItemStore, KeyStore, SuggestionStore, TextStore, WorkStore
-from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus, labels, members, models
 from hakam_projects.projects.models import STEP, Member, Project, Task
 

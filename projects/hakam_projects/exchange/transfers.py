@@ -18,12 +18,12 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus.errors import InputError, LossError
 from hakam_corpus.formats import FORMATS
+from hakam_corpus.progress import Progress
 from hakam_projects.annotation import blindness
 from hakam_projects.audit import log
 from hakam_projects.exchange import exporting, importing, summaries
 from hakam_projects.exchange.models import Export, Import, Transfer
 from hakam_projects.exchange.options import Options
-from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.access import still_leads
 from hakam_projects.projects.models import Member, Project

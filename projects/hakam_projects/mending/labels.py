@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 from hakam_corpus.document import Passage, Words
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import Scheme
+from hakam_corpus.progress import Progress, silent
 from hakam_projects.adjudication.models import LIVE
 from hakam_projects.annotation.answers import Answer, current
 from hakam_projects.annotation.models import Annotation, Assignment, Suggestion
 from hakam_projects.audit import log
 from hakam_projects.database import chunks
-from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.mending.following import Affected, follow
 from hakam_projects.mending.models import Mend

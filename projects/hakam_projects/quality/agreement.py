@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import Q
 from django.utils import timezone
 
+from hakam_corpus.progress import Progress, part, silent, steps
 from hakam_projects.annotation.models import Annotation
-from hakam_projects.jobs.progress import Progress, part, silent, steps
 from hakam_projects.jobs.queue import busy, enqueue_rested
 from hakam_projects.projects.models import Project, Task
 from hakam_projects.quality import alerts, profiles

@@ -15,11 +15,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from hakam_corpus.progress import Progress
 from hakam_projects.accounts.models import User
 from hakam_projects.annotation import claims
 from hakam_projects.annotation.models import Annotation, Assignment, Standing
 from hakam_projects.annotation.standings import has_material
-from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.languages import speaking
 from hakam_projects.projects.models import Project, Task

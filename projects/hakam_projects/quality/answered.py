@@ -10,11 +10,11 @@ from typing import Any
 from django.db.models import Min
 
 from hakam_corpus.document import Passage, Words
+from hakam_corpus.progress import Progress
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.blindness import Revision, Sightings
 from hakam_projects.annotation.models import Annotation, Assignment
-from hakam_projects.jobs.progress import Progress
 from hakam_projects.projects.models import Task
 from hakam_projects.quality.selection import Selection
 

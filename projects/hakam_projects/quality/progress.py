@@ -7,10 +7,10 @@ from typing import Any
 from django.db.models import Count, F, Min, Q, Sum
 from django.utils import timezone
 
+from hakam_corpus.progress import Progress, silent
 from hakam_projects.adjudication import consensus
 from hakam_projects.annotation import leases, recalls
 from hakam_projects.annotation.models import Annotation, Assignment, Item
-from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.jobs.queue import enqueue, enqueue_rested
 from hakam_projects.projects.models import Project, Task
 from hakam_projects.quality.models import Report

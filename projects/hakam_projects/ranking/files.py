@@ -17,6 +17,7 @@ from hakam_corpus.bestworst.answers import dimensions as named_in
 from hakam_corpus.bestworst.choices import Reading
 from hakam_corpus.errors import InputError, about
 from hakam_corpus.formats import Source
+from hakam_corpus.progress import Progress, silent
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Assignment, Item
 from hakam_projects.bulk import refresh_statistics
@@ -25,7 +26,6 @@ from hakam_projects.exchange.importing import BATCH, SAMPLE
 from hakam_projects.exchange.judgments import NOBODY
 from hakam_projects.exchange.options import KEYED, Mode, Options
 from hakam_projects.exchange.storing import Entry, KeyStore
-from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import members
 from hakam_projects.projects.models import Document, Member, Origin, Project, Sentence, Unit
 from hakam_projects.ranking import designs, dimensions, storing, tuples, units

@@ -10,9 +10,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from hakam_corpus.bestworst import Item, Study, write_scores
+from hakam_corpus.progress import Progress, silent
 from hakam_projects.bulk import insert
 from hakam_projects.exchange import judgments
-from hakam_projects.jobs.progress import Progress, silent
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Layer, Project
 from hakam_projects.ranking import designs

@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy as _
 
 from hakam_corpus.document import Boundary
 from hakam_corpus.errors import InputError
+from hakam_corpus.progress import Progress, along, part, silent
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Item
 from hakam_projects.audit import log
 from hakam_projects.bulk import insert
 from hakam_projects.database import chunks
-from hakam_projects.jobs.progress import Progress, along, part, silent
 from hakam_projects.jobs.queue import busy, enqueue
 from hakam_projects.projects import corpus
 from hakam_projects.projects.models import Project, Sentence, Task
@@ -71,11 +71,10 @@ def check(project: Project, progress: Progress = silent) -> None:
             yield first, text
 
     try:
-        found = check_corpus(texts(), language=project.language, **stored.options)
+        found = check_corpus(texts(), language=project.language, progress=part(progress, 0.4, 0.9), **stored.options)
     except InputError as error:
         CorpusCheck.objects.filter(pk=stored.pk).update(error=str(error))
         return
-    progress(0.9)
     with transaction.atomic():
         corpus.lock(project)
         project.findings.exclude(_aside(project)).delete()

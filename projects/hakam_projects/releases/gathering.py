@@ -1,7 +1,8 @@
 """A project's gold as the entries of a release, and the facts that its manifest records."""
 
 import re
-from collections import Counter
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,11 +15,12 @@ from msgspec.structs import replace
 
 from hakam_corpus.document import Boundary, Document
 from hakam_corpus.formats import FORMATS
+from hakam_corpus.progress import Progress, part
 from hakam_corpus.releasing import Annotator, Cleaning, Entry, Facts, Figure, Origin
 from hakam_corpus.spelling import match_key
+from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation.models import Assignment
 from hakam_projects.exchange.exporting import Reading
-from hakam_projects.jobs.progress import Progress, part
 from hakam_projects.projects import models
 from hakam_projects.projects.models import Layer, Project, Sentence
 from hakam_projects.quality import agreement
@@ -37,7 +39,7 @@ class Gathering:
         self.cut = set() if reading.by_document or FILE in groups else loose(self.project)
 
     def _documents(self, progress: Progress) -> Iterator[tuple[models.Document, Document]]:
-        for stored, document in self.reading.documents(part(progress, 0, 0.5)):
+        for stored, document in self.reading.documents(progress):
             if stored.pk in self.cut:
                 yield from ((stored, Document([replace(each, before="", start=0)])) for each in document.sentences)
             else:
@@ -46,7 +48,9 @@ class Gathering:
     def entries(self, facts: Facts, progress: Progress) -> Iterator[Entry]:
         """`facts` are filled in after the last entry, since they are about what was really read."""
         files, found = self.files, set[str]()
-        for stored, document in self._documents(progress):
+        # First, so that its arrays are gone before the entries take their memory.
+        measured = agreement.measure(self.project, progress=part(progress, 0, 0.6))
+        for stored, document in self._documents(part(progress, 0.6, 1)):
             said = [_fields(document, at, files[stored.origin_id]) for at in range(len(document.sentences))]
             found.update(name for each in said for name in each)
             groups = {
@@ -71,10 +75,10 @@ class Gathering:
         if unknown := [name for name in (*self.groups, self.stratify) if name and name not in found]:
             cause = _("No item has a field named “%(name)s”. They have: %(names)s.")
             raise ValidationError(cause % {"name": unknown[0], "names": ", ".join(sorted(found))})
-        self._fill(facts, list(self.reading.layers), part(progress, 0.5, 1))
+        self._fill(facts, list(self.reading.layers), measured)
 
-    def _fill(self, facts: Facts, layers: list[Layer], progress: Progress) -> None:
-        project, measured = self.project, agreement.measure(self.project, progress=progress)
+    def _fill(self, facts: Facts, layers: list[Layer], measured: dict[str, Any]) -> None:
+        project = self.project
         facts.date, facts.guideline_version = timezone.localdate().isoformat(), project.guideline_version or None
         origins = models.Origin.objects.filter(pk__in=self.origins).order_by("id")
         facts.sources = [Origin(self.files[e.pk], e.sha256, e.address, e.version, e.licence) for e in origins]
@@ -130,13 +134,19 @@ def _annotators(project: Project, layers: list[Layer], positions: set[int]) -> l
         purpose=Assignment.Purpose.MAIN,
         state=Assignment.State.SUBMITTED,
     )
-    done = {"annotator": set(answered.values_list("member", "item__position").iterator()), "adjudicator": set()}
-    for layer in layers:
-        decided = layer.gold.filter(current=True, how="adjudicated").exclude(decided_by=None)
-        done["adjudicator"].update(decided.values_list("decided_by", "item__position").iterator())
-    work = {role: {each for each in own if each[1] in positions} for role, own in done.items()}
-    counts = Counter(member for member, _position in set().union(*work.values()))
-    people = {role: {member for member, _position in own} for role, own in work.items()}
+    decided = Gold.objects.filter(layer__in=layers, current=True, how=Gold.How.ADJUDICATED).exclude(decided_by=None)
+    work = {
+        "annotator": answered.values_list("member", "item__position"),
+        "adjudicator": decided.values_list("decided_by", "item__position"),
+    }
+    people: dict[str, set[int]] = {role: set() for role in work}
+    places: dict[int, array[int]] = defaultdict(lambda: array("q"))
+    for role, rows in work.items():
+        for member, position in rows.iterator(20_000):
+            if position in positions:
+                people[role].add(member)
+                places[member].append(position)
+    counts = {member: len(set(own)) for member, own in places.items()}
     return [
         Annotator(number, [role for role, own in people.items() if member in own], count)
         for number, (member, count) in enumerate(sorted(counts.items(), key=lambda each: (-each[1], each[0])), 1)

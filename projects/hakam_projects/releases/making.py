@@ -19,9 +19,10 @@ from hakam_corpus.document import Document, Markup, Shape
 from hakam_corpus.errors import InputError, LossError
 from hakam_corpus.formats import FORMATS, Plan, Source
 from hakam_corpus.measuring.headings import Role, role
+from hakam_corpus.progress import Progress, part, silent, steps
 from hakam_projects.audit import log
 from hakam_projects.exchange import exporting
-from hakam_projects.jobs.progress import Cancelled, Progress, part, silent
+from hakam_projects.jobs.progress import Cancelled
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import access, corpus
 from hakam_projects.projects.models import Layer, Member, Project
@@ -110,7 +111,7 @@ def make(release: Release, progress: Progress = silent) -> None:
         facts = releasing.Facts(name=release.name, licence=options["licence"], agreement={}, gold={})
         gathering = Gathering(reading, options["groups"], options["stratify"])
         manifest = releasing.release(
-            gathering.entries(facts, part(progress, 0, 0.5)),
+            gathering.entries(facts, part(progress, 0, 0.6)),
             release.contents,
             options["formats"],
             _method(project, options),
@@ -120,16 +121,18 @@ def make(release: Release, progress: Progress = silent) -> None:
             earlier=[each.contents for each in finished(project)],
             fixed=sides.given(project),
             allow_loss=options["allow_loss"],
-            progress=part(progress, 0.5, 1),
+            progress=part(progress, 0.6, 0.85),
         )
         if reading.report.losses and not options["allow_loss"]:
             raise LossError(reading.report.losses)
-        _pack(release, manifest, on_words=any(each.kind.shape is not Shape.FIELD for each in reading.schemes))
+        on_words = any(each.kind.shape is not Shape.FIELD for each in reading.schemes)
+        _pack(release, manifest, part(progress, 0.85, 0.9), on_words=on_words)
         release.result = _summary(manifest)
         placed: dict[str, str] = {each.id: each.side for each in releasing.placements(release.contents)}
+        placed |= {each.id: sides.NOWHERE for each in manifest.set_aside}
         with transaction.atomic():  # the seal holds before anyone can see the release
             corpus.lock(project)
-            sides.store(project, placed | {each.id: sides.NOWHERE for each in manifest.set_aside}, gathering.cut)
+            sides.store(project, placed, gathering.cut, part(progress, 0.9, 1))
             sealing.apply(project, also=release)
             user = release.member.user if release.member else None
             log.record("export", project, f"release {release.name}: sharing = {release.sharing}", by=user)
@@ -163,7 +166,7 @@ def _summary(manifest: "Manifest") -> dict[str, Any]:
     return found
 
 
-def _pack(release: Release, manifest: "Manifest", *, on_words: bool) -> None:
+def _pack(release: Release, manifest: "Manifest", progress: Progress, *, on_words: bool) -> None:
     """One archive has everything. The other has the test set's text in place of its gold."""
     from hakam_corpus.releasing import data_card
 
@@ -180,10 +183,11 @@ def _pack(release: Release, manifest: "Manifest", *, on_words: bool) -> None:
     card.write_text(data_card(reduced), "utf-8")
     everything = sorted(release.contents.iterdir())
     shared = [release.contents / each.name for each in manifest.files if each.side in ("train", "dev")]
-    for whole, paths in ((True, everything), (False, shared + blind)):
+    for (whole, paths), step in steps(progress, ((True, everything), (False, shared + blind))):
         with zipfile.ZipFile(release.archive(whole=whole), "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-            for path in paths:
+            for path, own in steps(step, paths):
                 archive.write(path, path.name)
+                own(1)
     for path in blind:
         path.unlink()
 

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Count, Q
 
 from hakam_corpus.document import Boundary
+from hakam_corpus.progress import Progress, along, part, steps
 from hakam_projects.database import chunks
 from hakam_projects.projects.models import STEP, Project
 
@@ -43,18 +44,20 @@ def loose(project: Project) -> set[int]:
     }
 
 
-def store(project: Project, placed: Mapping[str, str], cut: Set[int]) -> None:
+def store(project: Project, placed: Mapping[str, str], cut: Set[int], progress: Progress) -> None:
     """The rest of a document goes with its released part, unless it is `cut`. Train, dev and test are for good."""
     rows = project.sentences.order_by("position").values_list("position", "document", "document__boundary", "side")
     changes = defaultdict(list)
     for _key, group in groupby(
-        rows.iterator(5000), lambda row: -row[0] if row[2] == Boundary.NONE or row[1] in cut else row[1]
+        along(part(progress, 0, 0.2), rows.iterator(5000), len(placed)),
+        lambda row: -row[0] if row[2] == Boundary.NONE or row[1] in cut else row[1],
     ):
         own = [(position, old, placed.get(unit_id(position), "")) for position, _document, _boundary, old in group]
         usual = max((new for _position, _old, new in own), key=lambda side: (side not in ("", NOWHERE), side))
         for position, old, new in own:
             if old in ("", NOWHERE) and (new or usual) not in ("", old):
                 changes[new or usual].append(position)
-    for side, positions in changes.items():
-        for part in chunks(positions):
-            project.sentences.filter(position__in=part).update(side=side)
+    updates = [(side, some) for side, positions in changes.items() for some in chunks(positions)]
+    for (side, some), step in steps(part(progress, 0.2, 1), updates):
+        project.sentences.filter(position__in=some).update(side=side)
+        step(1)

@@ -17,8 +17,8 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus import formats
 from hakam_corpus.formats import Source
+from hakam_corpus.progress import Progress
 from hakam_projects.exchange import transfers
-from hakam_projects.jobs.progress import Progress
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import access, corpus
 from hakam_projects.projects.models import Member
@@ -66,7 +66,7 @@ def trial_job(trial_id: int, progress: Progress) -> None:
         access.still_member(trial.member)
         run = {Kind.EVALUATE: _evaluate, Kind.LEAKS: _leaks, Kind.VERIFY: _verify, Kind.FERTILITY: _fertility}
         with making.recorded(trial, trial.release.contents, trial.folder):
-            trial.result = run[Kind(trial.kind)](trial)
+            trial.result = run[Kind(trial.kind)](trial, progress)
             progress(1)
         shutil.rmtree(trial.folder, ignore_errors=True)
 
@@ -80,25 +80,28 @@ def _test_file(release: Release, format: str = "") -> Path:
     return release.contents / str(best["name"])
 
 
-def _evaluate(trial: Trial) -> dict[str, Any]:
+def _evaluate(trial: Trial, progress: Progress) -> dict[str, Any]:
     from hakam_corpus.measuring.files import Options, evaluate
 
     given = _upload(trial)
     gold = _test_file(trial.release, formats.recognise(Source(given, trial.file)).name)
-    found = evaluate(gold, given, Options(unscored=trial.release.result["carried"]))
+    found = evaluate(gold, given, Options(unscored=trial.release.result["carried"], progress=progress))
     # Figures by label would let a few uploads single out the gold of rare labels.
     return {
         "layers": {name: {key: each[key] for key in ("items", "headline", "measures")} for name, each in found.items()}
     }
 
 
-def _leaks(trial: Trial) -> dict[str, Any]:
+def _leaks(trial: Trial, progress: Progress) -> dict[str, Any]:
     from hakam_corpus.releasing import leaks_in_files
 
     method = trial.release.result["method"]
     window, language = method["window"], method["language"]
     found, placed = leaks_in_files(
-        Source(_upload(trial), trial.file), _test_file(trial.release), window=window, language=language
+        Source(_upload(trial), trial.file, progress=progress),
+        _test_file(trial.release),
+        window=window,
+        language=language,
     )
     return {
         "checked": found.checked,
@@ -113,21 +116,22 @@ def _leaks(trial: Trial) -> dict[str, Any]:
     }
 
 
-def _verify(trial: Trial) -> dict[str, Any]:
+def _verify(trial: Trial, progress: Progress) -> dict[str, Any]:
     from hakam_corpus.releasing import verify
 
     contents = trial.release.contents
-    verdict = verify(contents)
+    verdict = verify(contents, progress)
     replaced = [_("The manifest is not the one that was made.")] * (
         verdict.manifest.digest != trial.release.result["digest"]
     )
     return {"problems": [each.replace(f"{contents}/", "") for each in verdict.problems] + replaced}
 
 
-def _fertility(trial: Trial) -> dict[str, Any]:
+def _fertility(trial: Trial, progress: Progress) -> dict[str, Any]:
     from hakam_corpus.releasing import measure_fertility
 
-    found = measure_fertility(trial.release.contents, trial.options["vocab_size"], [_upload(trial)] * bool(trial.file))
+    given = [_upload(trial)] * bool(trial.file)
+    found = measure_fertility(trial.release.contents, trial.options["vocab_size"], given, progress)
     for each in found if trial.file else ():
         each.name = trial.file
     return {"tokenizers": msgspec.to_builtins(found)}

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from hakam_corpus import searching
 from hakam_corpus.document import Shape
+from hakam_corpus.progress import Progress, along, part, silent
 from hakam_projects.annotation import blindness
-from hakam_projects.jobs.progress import Progress, along, part, silent
 from hakam_projects.projects.models import Layer, Member
 from hakam_projects.searching import hits, indexing
 from hakam_projects.searching.models import GOLD, Survey

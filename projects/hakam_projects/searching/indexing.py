@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from hakam_corpus import searching
+from hakam_corpus.progress import Progress, silent, steps
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.bulk import insert, refresh_statistics
-from hakam_projects.jobs.progress import Progress, silent, steps
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Member, Project, Task
 from hakam_projects.searching.models import GOLD, Entry

@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from hakam_corpus.progress import Progress, steps
 from hakam_projects.annotation.models import Item
 from hakam_projects.audit import log
 from hakam_projects.exchange import transfers
-from hakam_projects.jobs.progress import Progress, steps
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Project
 

@@ -22,6 +22,7 @@ from hakam_projects.projects import corpus, labels
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Sentence, Task
 
 SYNCED = {"overlap", "overlap_share", "audit_share", "seed", "consensus"}  # the settings that items follow
+MOST_COUNTED = 1000  # of the annotations that stand in the way of a change, since saves wait meanwhile
 GOLD_SETTINGS = ("consensus", "audit_share", "suggestions", "shows")  # they mean nothing in a task of tuples
 
 
@@ -111,7 +112,7 @@ def change_layer(layer: Layer, **changes: Any) -> Layer:
             _move_drafts(layer, before.name, after.name if after.kind is before.kind else None)
             layer.former_names = [*layer.former_names, before.name]
             layer.save()
-        elif after.options != before.options:
+        elif before.options - after.options or after.options.difference(before.options, after.kind.widening):
             _refuse(_misfits(layer, after, []), "options", _("They would no longer fit the layer."))
         elif removed := [label for label in before.labels if label not in after.labels]:
             cause = _("To change %(names)s, use “Rename, merge or retire a label”.") % {"names": ", ".join(removed)}
@@ -181,6 +182,9 @@ def _save(layer: Layer, changes: dict[str, Any]) -> None:
 
 
 def _refuse(count: int, field: str, cause: str) -> None:
+    if count > MOST_COUNTED:
+        used = _("This would affect over %(count)d stored annotations.") % {"count": MOST_COUNTED}
+        raise ValidationError({field: f"{used} {cause}"})
     if count:
         used = ngettext(
             "This would affect %(count)d stored annotation.", "This would affect %(count)d stored annotations.", count
@@ -192,10 +196,9 @@ def _refuse_if_used(layer: Layer, scheme: Scheme, field: str, cause: str) -> Non
     mention = pack(scheme.name) + ":"
     given = answers.submitted().filter(assignment__item__task=layer.task_id, answer__contains=mention)
     keys = layer.task.keys.filter(answer__contains=mention)
-    used = sum(
-        scheme.name in answer for rows in (given, keys) for answer in rows.values_list("answer", flat=True).iterator()
-    )
-    _refuse(used + layer.gold.filter(current=True).count(), field, cause)
+    stored = (answer for rows in (given, keys) for answer in rows.values_list("answer", flat=True).iterator())
+    used = sum(islice((1 for answer in stored if scheme.name in answer), MOST_COUNTED + 1))
+    _refuse(used + layer.gold.filter(current=True)[: MOST_COUNTED + 1].count(), field, cause)
 
 
 def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, Any]]:
@@ -227,7 +230,7 @@ def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, A
 
 def _misfits(layer: Layer, scheme: Scheme, having: Sequence[str]) -> int:
     count, stored = 0, _stored(layer, having)
-    while batch := list(islice(stored, 2000)):
+    while count <= MOST_COUNTED and (batch := list(islice(stored, 500))):
         for text, (_ids, value) in zip(items.passages([ids for ids, _value in batch]), batch, strict=True):
             try:
                 scheme.kind.validate(value, text, scheme)
