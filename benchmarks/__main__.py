@@ -32,13 +32,16 @@ def measure(department: Department) -> Iterator[Row]:
         known: dict[str, dict[str, Any]] = {}
         yield from changes.measure(department, known)
         yield from pages.measure(department, known)
+        yield from changes.of_the_scheme(department)
         yield Row("The largest web process after all pages and calls", peak(web), "MB")
+    yield from commands.changing(department)
 
 
 def untimed(department: Department, rows: dict[str, Row]) -> list[str]:
     timed = " ".join(rows).replace("?", "` ")
     wanted = [f"`{method} {pages.plain(route)}`" for method, route in department.inside("routes")[0]]
     wanted += [f"Job `{kind}`" for kind in department.inside("job_kinds")[0]]
+    wanted += [f"`{name}`" for name in commands.names()]
     return [each for each in wanted if each not in timed]
 
 

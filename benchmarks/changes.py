@@ -12,6 +12,13 @@ from benchmarks.results import Row
 
 RUNS = 5
 PROJECT = "projects/{slug}/"
+_POTATO = """
+annotation_task_name: Sizes
+data_files: [items.csv]
+item_properties: {id_key: id, text_key: text}
+bws_config: {tuple_size: 4}
+annotation_schemes: [{annotation_type: bws, name: size}]
+"""
 
 
 class _Calls:
@@ -22,11 +29,18 @@ class _Calls:
         self.values: dict[str, Any] = department.inside("values", slug)[0]
         self.replies: dict[str, list[Reply]] = defaultdict(list)
 
-    def __call__(self, method: str, route: str, body: Any = None, *, by: str = "lead", case: str = "") -> Any:
+    def __call__(
+        self, method: str, route: str, body: Any = None, *, by: str = "lead", case: str = "", refused: bool = False
+    ) -> Any:
         route = route[1:] if route.startswith("/") else PROJECT + route
-        reply = self.clients[by].call(method, route.format(**self.values), body or {}, count=True)
+        reply = self.clients[by].call(method, route.format(**self.values), body or {}, count=True, refused=refused)
         self.replies[f"`{method} /api/v1/{route}`{case and ', '}{case}"].append(reply)
         return reply.json()
+
+    def rows(self, target: float) -> Iterator[Row]:
+        for work, replies in self.replies.items():
+            milliseconds = 1000 * statistics.median(each.seconds for each in replies)
+            yield Row(work, milliseconds, "ms", target, queries=replies[-1].queries)
 
 
 def _annotating(call: _Calls) -> None:
@@ -73,7 +87,12 @@ def _reviewing(call: _Calls) -> None:
 
 def _leading(call: _Calls, department: Department) -> None:
     values, lead = call.values, call.clients["lead"]
-    call("POST", "/projects/", {"template": "ner", "name": "Another"})
+    slug = values["slug"]
+    values["slug"] = call("POST", "/projects/", {"template": "ner", "name": "For a moment"})["slug"]
+    call("DELETE", "?confirm={slug}")
+    values |= {"slug": slug} | department.inside("to_dismiss", slug)[0]
+    call("DELETE", "alerts/{alert_id}/")
+    call("DELETE", "flagged/{assignment_id}/")
     call("PATCH", "", {"name": "Names"})
     call("POST", "invitations/", {"role": "annotator"})
     call("POST", "members/", {"name": "student1", "role": "adjudicator"})
@@ -120,6 +139,13 @@ def _starting_jobs(call: _Calls, department: Department) -> None:
     call("POST", "tasks/{task_id}/screening/")
     call("POST", "releases/{release_id}/trials/", {"kind": "verify", "file": department.folder / "items.txt"})
     call("POST", "releases/", {"name": "v2", "formats": ["jsonl"]})
+    jobs = call.clients["lead"].get((PROJECT + "jobs/").format(**values))
+    values["job_id"] = next(each["id"] for each in jobs if each["kind"] == "import")
+    call("DELETE", "jobs/{job_id}/")
+    call("POST", "imports/{import_id}/", {"preview": True})
+    (config := department.folder / "config.yaml").write_text(_POTATO)
+    (items := department.folder / "items.csv").write_text("id,text\n" + "".join(f"{n},Gap {n}\n" for n in range(100)))
+    call("POST", "/studies/", {"config": config, "file": items})
 
 
 def measure(department: Department, known: dict[str, dict[str, Any]]) -> Iterator[Row]:
@@ -136,6 +162,17 @@ def measure(department: Department, known: dict[str, dict[str, Any]]) -> Iterato
     call.values["slug"] = "study"
     call("POST", "study/")
     call("PATCH", "design/", {"appearances": 24})
-    for work, replies in call.replies.items():
-        milliseconds = 1000 * statistics.median(each.seconds for each in replies)
-        yield Row(work, milliseconds, "ms", department.page_target, queries=replies[-1].queries)
+    yield from call.rows(department.page_target)
+
+
+def of_the_scheme(department: Department) -> Iterator[Row]:
+    """Changes whose cost may depend on how much is stored."""
+    call = _Calls(department, "names")
+    route = "layers/{layer_id}/"
+    call("PATCH", route, {"options": ["nested", "crossing"]}, case="allowing more")
+    call("PATCH", route, {"labels": [{"name": "PER"}]}, case="refused, since the labels are in use", refused=True)
+    call("PATCH", route, {"options": ["nested"]}, case="allowing less, when every answer still fits")
+    call.values["layer_id"] = call("POST", "layers/", {"name": "tone", "kind": "text"})["id"]
+    department.inside("run", department.inside("enqueue", "refresh", department.inside("projects")[0]["names"])[0])
+    call("DELETE", route, case="with its task and an item for each sentence")
+    yield from (row for row in call.rows(department.page_target) if ", " in row.work)

@@ -8,10 +8,14 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+import click
 
 from benchmarks import corpora
 from benchmarks.department import ROOT, Client, Department, timed
 from benchmarks.results import Row
+from hakam.cli import main
 from tests.support.installation import Installation
 from tests.support.services import Process, until
 
@@ -21,9 +25,16 @@ _PARSE = "import conllu, sys; all(conllu.parse_incr(open(sys.argv[1], encoding='
 _STUDY = """
 import sys
 from pathlib import Path
+from typing import Any
 from benchmarks.bestworst import NOISE, simulated, write_study
 write_study(simulated(int(sys.argv[1]), NOISE["medium"], 1)[1], Path(sys.argv[2]), Path(sys.argv[3]))
 """
+
+
+def names(group: click.Group = main, before: str = "") -> Iterator[str]:
+    for name, each in group.commands.items():
+        if not each.hidden:
+            yield from names(each, f"{before}{name} ") if isinstance(each, click.Group) else [before + name]
 
 
 def _row(department: Department, work: str, *arguments: object, target: float = 0, streams: bool = False) -> Row:
@@ -85,9 +96,16 @@ def fill(department: Department) -> Iterator[Row]:
         _same(at(output), at(given)) if given else at(output).unlink()
 
 
+def _each(department: Department, *commands: tuple[Any, ...]) -> Iterator[Row]:
+    for work, *arguments in commands:
+        small = ", a tenth" * bool({"parsing", "chains", "restored"}.intersection(arguments))
+        yield _row(department, f"`{work}`{small}", *work.split(), *arguments)
+
+
 def on_projects(department: Department) -> Iterator[Row]:
     at = department.folder.joinpath
-    for work, *arguments in (
+    yield from _each(
+        department,
         ("project list",),
         ("project status", "names"),
         ("project agreement", "parsing"),
@@ -106,9 +124,28 @@ def on_projects(department: Department) -> Iterator[Row]:
         ("upgrade",),
         ("backup", at("backup.zip"), "--project", "parsing"),
         ("restore", at("backup.zip"), "--as", "restored"),
-    ):
-        small = ", a tenth" * bool({"parsing", "chains", "restored"}.intersection(arguments))
-        yield _row(department, f"`{work}`{small}", *work.split(), *arguments)
+    )
+
+
+def changing(department: Department) -> Iterator[Row]:
+    """These come last, so that nothing else meets what they leave."""
+    (people := department.folder / "class.txt").write_text("".join(f"new{n}@example.org\n" for n in range(30)))
+    yield from _each(
+        department,
+        ("project create", "another", "--template", "ner"),
+        ("project class", "names", people),
+        ("project standing", "names", "student1", "quota", 100),
+        ("project release", "chains", "v1", "--format", "conll2012", "--allow-loss"),
+        ("project resend", "parsing", "upos", "SYM"),
+        ("mend label", "parsing", "upos", "ADP", "--to", "POSTP"),
+        ("mend text", "parsing", "500", "respell", 1, "Xiva"),
+        ("user add", "newcomer"),
+        ("user link", "newcomer"),
+        ("user change", "newcomer", "promote"),
+        ("user connect", "newcomer", "newcomer"),
+        ("user anonymise", "student2", "--yes"),
+        ("demo",),
+    )
 
 
 def on_files(department: Department) -> Iterator[Row]:
@@ -119,6 +156,8 @@ def on_files(department: Department) -> Iterator[Row]:
     for work, *arguments in (
         ("agree", at("first.conllu"), slipped),
         ("evaluate", at("first.conllu"), slipped),
+        ("consensus", at("first.conllu"), slipped, "--layers", "upos", "--output", at("consensus.csv")),
+        ("check", at("first.conllu")),
         ("split", at("first.conllu"), "--output", at("split")),
         ("verify", at("split")),
         ("leaks", at("split", "train.conllu"), at("split", "test.conllu")),

@@ -73,10 +73,10 @@ class Client:
         received = response.read()
         return Reply(response.status, received, time.perf_counter() - started, int(response.getheader("Queries", 0)))
 
-    def call(self, method: str, path: str, body: Any = None, *, count: bool = False) -> Reply:
-        """A call under /api/v1/, which must succeed."""
+    def call(self, method: str, path: str, body: Any = None, *, count: bool = False, refused: bool = False) -> Reply:
+        """A call under /api/v1/, which must succeed, or be `refused`."""
         reply = self.send(method, f"/api/v1/{path}", body, count=count)
-        if reply.status >= 300:
+        if reply.status != 400 if refused else reply.status >= 300:
             raise SystemExit(f"{method} {path} answered {reply.status}: {reply.body[:500]!r}")
         return reply
 
@@ -105,6 +105,7 @@ class Department:
         self.postgresql = "DATABASE_URL" in hakam.environment
         self.page_target = 100 if size <= 100_000 else 200
         self.secrets: dict[str, list[str]] = {}  # by name: a token and a session
+        self.exported: dict[str, Any] = {}  # the slug and id of a finished export
         hakam.environment["DJANGO_SETTINGS_MODULE"] = "benchmarks.settings"
         hakam.environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), *filter(None, [os.environ.get("PYTHONPATH")])])
 
@@ -117,8 +118,8 @@ class Department:
     def api(self, name: str) -> Client:
         return Client(self.hakam.port, {"Authorization": f"Token {self.secrets[name][0]}"})
 
-    def browser(self, name: str) -> Client:
-        return Client(self.hakam.port, {"Cookie": f"sessionid={self.secrets[name][1]}"})
+    def browser(self, name: str, **headers: str) -> Client:
+        return Client(self.hakam.port, {"Cookie": f"sessionid={self.secrets[name][1]}", **headers})
 
     def idle(self) -> None:
         """Wait until the worker has done all that is due."""

@@ -1,6 +1,7 @@
 """What the benchmark does inside the installation: `python -m benchmarks.inside FUNCTION ARGUMENTS_AS_JSON`."""
 
 import gc
+import inspect
 import json
 import sys
 import time
@@ -9,6 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from hakam.cli.database import opened
+from hakam_corpus.progress import Progress
 from tests.support.services import until
 
 with opened():
@@ -20,7 +22,7 @@ with opened():
     from django.urls import URLResolver, get_resolver
 
     from benchmarks import yardstick
-    from hakam_projects.accounts import tokens
+    from hakam_projects.accounts import links, tokens
     from hakam_projects.accounts.models import User
     from hakam_projects.adjudication.models import Dispute
     from hakam_projects.jobs import progress, queue, running
@@ -57,13 +59,19 @@ def _patterns(resolver: Any, before: str = "/") -> Any:
 
 
 def routes() -> list[tuple[str, str]]:
-    """Every page, and every method of every call."""
+    """Every page, and every method of every call. An address that only takes a form does what one of the calls does."""
     return [
         (method.upper(), route)
         for route, view in _patterns(get_resolver("hakam.urls"))
         for method in ("get", "post", "put", "patch", "delete")
-        if (hasattr(view.cls, method) if hasattr(view, "cls") else method == "get")
+        if (hasattr(view.cls, method) if hasattr(view, "cls") else method == "get" and not _only_a_form(view))
     ]
+
+
+def _only_a_form(view: Any) -> bool:
+    if hasattr(view, "view_class"):
+        return "get" not in view.view_class.http_method_names
+    return "@require_POST" in inspect.getsource(view)
 
 
 def job_kinds() -> list[str]:
@@ -87,7 +95,19 @@ def values(slug: str) -> dict[str, Any]:
     }
     found = {name: each.values_list("id", flat=True).first() for name, each in rows.items()}
     found |= {"slug": slug, "layer_id": layer.pk, "item_id": dispute and dispute.item_id}
+    found["secret"] = project.invitations.values_list("secret", flat=True).first()
+    found["uidb64"], found["token"] = links.password_path(User.objects.get(username="student1")).split("/")[1:3]
     return {name: value for name, value in found.items() if value}
+
+
+def to_dismiss(slug: str) -> dict[str, int]:
+    """An alert and a flagged answer, which the simulated people may not have caused."""
+    project = Project.objects.get(slug=slug)
+    answer = project.members.get(name="student0").assignments.filter(state="submitted").latest("id")
+    answer.flagged = "A rule."
+    answer.save(update_fields=["flagged"])
+    alert = project.tasks.first().alerts.create(kind="constant", member=answer.member)
+    return {"alert_id": alert.pk, "assignment_id": answer.pk}
 
 
 def enqueue(kind: str, subject: int) -> int:
@@ -118,7 +138,7 @@ def run(job_id: int) -> tuple[float, float]:
     settings.HAKAM_PATIENT_JOBS = []  # nothing would run the job that it gave way to
     reporter, moments = progress.reporter, [time.perf_counter()]
 
-    def watched(*arguments: Any) -> progress.Progress:
+    def watched(*arguments: Any) -> Progress:
         report = reporter(*arguments)
         return lambda share: moments.append(time.perf_counter()) or report(share)
 

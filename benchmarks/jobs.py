@@ -52,6 +52,7 @@ def transfers(department: Department) -> Iterator[Row]:
         if written != given.read_bytes():
             raise SystemExit("the download differs from what was imported")
         del written
+        department.exported = {"slug": "gold", "export_id": job["id"]}
         department.idle()
 
 

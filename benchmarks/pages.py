@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from benchmarks.department import Client, Department, Reply
@@ -10,8 +11,8 @@ from benchmarks.results import Row
 
 RUNS = 5
 PROJECTS = {"names": "NER, 95% done", "new": "new", "parsing": "treebank", "chains": "coreference", "study": "study"}
-# These are timed with the jobs that make them, since their cost is the file's size.
-DOWNLOADS = ("/file/", "decisions.", "tuples.csv")
+# Their cost is the file's size, so they have no target. Each is timed once, in this project.
+DOWNLOADS = {"/file/": "names", "decisions.": "parsing", "tuples.csv": "study"}
 # Beside the plain address: a rare or absent word is the worst case of a search.
 QUERIES = {
     "disputes/": [
@@ -47,13 +48,22 @@ def _first_served(clients: list[Client], address: str) -> tuple[Client, Reply] |
 
 def _timed(department: Department, address: str) -> tuple[float, int] | None:
     """The slower of a lead's or adjudicator's view and an annotator's."""
-    client = department.api if address.startswith("/api/") else department.browser
+    part = {"HX-Request": "true"} if address.startswith("/p/") and address.endswith("/jobs/") else {}
+    client = department.api if address.startswith("/api/") else partial(department.browser, **part)
     found = []
     for names in (("judge", "lead"), ("student0",)):
         if served := _first_served(list(map(client, names)), address):
             seconds = statistics.median(served[0].send("GET", address).seconds for _ in range(RUNS))
             found.append((1000 * seconds, served[1].queries))
     return max(found, default=None)
+
+
+def _download(department: Department, address: str, values: dict[str, Any]) -> Row:
+    client = department.api("lead") if address.startswith("/api/") else department.browser("lead")
+    reply = client.send("GET", address.format(**values, extension="csv"))
+    if reply.status != 200:
+        raise SystemExit(f"{address} answered {reply.status}")
+    return Row(f"`GET {address}`", reply.seconds, "s", note=f"{len(reply.body) / 1e6:.1f} MB sent")
 
 
 def measure(department: Department, known: dict[str, dict[str, Any]]) -> Iterator[Row]:
@@ -66,7 +76,10 @@ def measure(department: Department, known: dict[str, dict[str, Any]]) -> Iterato
                 "pattern"
             ]
     for method, route in department.inside("routes")[0]:
-        if method != "GET" or any(part in route for part in DOWNLOADS):
+        if method != "GET":
+            continue
+        if slug := next((slug for part, slug in DOWNLOADS.items() if part in route), ""):
+            yield _download(department, plain(route), department.exported if "export" in route else values[slug])
             continue
         for query in ["", *QUERIES.get("/".join(route.split("/")[-2:]), [])]:
             address, found = plain(route) + "?" * bool(query) + query, []
