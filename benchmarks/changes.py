@@ -7,6 +7,7 @@ from typing import Any
 
 from PIL import Image
 
+from benchmarks import jobs
 from benchmarks.department import Department, Reply
 from benchmarks.results import Row
 
@@ -139,8 +140,8 @@ def _starting_jobs(call: _Calls, department: Department) -> None:
     call("POST", "tasks/{task_id}/screening/")
     call("POST", "releases/{release_id}/trials/", {"kind": "verify", "file": department.folder / "items.txt"})
     call("POST", "releases/", {"name": "v2", "formats": ["jsonl"]})
-    jobs = call.clients["lead"].get((PROJECT + "jobs/").format(**values))
-    values["job_id"] = next(each["id"] for each in jobs if each["kind"] == "import")
+    waiting = call.clients["lead"].get((PROJECT + "jobs/").format(**values))
+    values["job_id"] = next(each["id"] for each in waiting if each["kind"] == "import")
     call("DELETE", "jobs/{job_id}/")
     call("POST", "imports/{import_id}/", {"preview": True})
     (config := department.folder / "config.yaml").write_text(_POTATO)
@@ -173,6 +174,6 @@ def of_the_scheme(department: Department) -> Iterator[Row]:
     call("PATCH", route, {"labels": [{"name": "PER"}]}, case="refused, since the labels are in use", refused=True)
     call("PATCH", route, {"options": ["nested"]}, case="allowing less, when every answer still fits")
     call.values["layer_id"] = call("POST", "layers/", {"name": "tone", "kind": "text"})["id"]
-    department.inside("run", department.inside("enqueue", "refresh", department.inside("projects")[0]["names"])[0])
+    yield jobs.started(department, "refresh", department.inside("projects")[0]["names"], "giving a new task its items")
     call("DELETE", route, case="with its task and an item for each sentence")
     yield from (row for row in call.rows(department.page_target) if ", " in row.work)

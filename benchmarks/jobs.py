@@ -22,7 +22,7 @@ def _asked(department: Department, kind: str, what: str) -> Row:
     return _run(department, job, kind, what)
 
 
-def _started(department: Department, kind: str, subject: int, what: str) -> Row:
+def started(department: Department, kind: str, subject: int, what: str) -> Row:
     return _run(department, department.inside("enqueue", kind, subject)[0], kind, what)
 
 
@@ -36,17 +36,17 @@ def transfers(department: Department) -> Iterator[Row]:
     lead, given, scale = department.api("lead"), department.folder / "first.conll", department.size / TARGETS_FROM
     forget_followers(department)
     with department.serving(worker=True):
-        started = time.perf_counter()
+        begun = time.perf_counter()
         job = lead.call("POST", "projects/new/imports/", {"file": given}).json()
         lead.finished(f"projects/new/imports/{job['id']}/")
-        seconds = time.perf_counter() - started
+        seconds = time.perf_counter() - begun
         yield Row("Job `import`: NER as text, with the upload", seconds, "s", 10 * scale if scale >= 1 else None)
         time.sleep(1)  # so that the jobs which follow an import are under way, as they would be for a lead
-        started = time.perf_counter()
+        begun = time.perf_counter()
         job = lead.call("POST", "projects/gold/exports/", {"format": "conll2003"}).json()
         lead.finished(f"projects/gold/exports/{job['id']}/")
         written = lead.call("GET", f"projects/gold/exports/{job['id']}/file/").body
-        seconds = time.perf_counter() - started
+        seconds = time.perf_counter() - begun
         work = "Job `export`: NER with the download, straight after an import"
         yield Row(work, seconds, "s", 2.75 * scale if scale >= 1 else None)
         if written != given.read_bytes():
@@ -65,7 +65,7 @@ def following(department: Department) -> Iterator[Row]:
         ("chains", "a tenth as coreference", "agreement", "indexing"),
     ):
         for kind in kinds:
-            yield _started(department, kind, ids[slug], what)
+            yield started(department, kind, ids[slug], what)
     forget_followers(department)
 
 
@@ -81,7 +81,7 @@ def asked_for(department: Department) -> Iterator[Row]:
     with department.serving(worker=False):
         post("study/imports/", {"file": at("judgments.csv")})
         yield _asked(department, "judgments", "a hundredth")
-        yield _started(department, "ranking", ids["study"], "a hundredth")
+        yield started(department, "ranking", ids["study"], "a hundredth")
         lead.get("projects/parsing/agreement/?annotator=first&annotator=second")
         yield _asked(department, "selection", treebank)
         post(f"names/layers/{names['layer_id']}/consistency/")
@@ -94,15 +94,15 @@ def asked_for(department: Department) -> Iterator[Row]:
         yield _asked(department, "trial", "verifying that release")
         post(f"parsing/layers/{parsing['layer_id']}/relabel/", {"label": "NUM", "to": "NUMERAL"})
         yield _asked(department, "relabel", treebank)
-        yield _started(department, "refresh", ids["parsing"], "after that relabelling")
+        yield started(department, "refresh", ids["parsing"], "after that relabelling")
         post(f"parsing/layers/{parsing['layer_id']}/resend/", {"labels": ["INTJ"]})
         yield _asked(department, "resending", treebank)
         lead.call("PATCH", f"projects/parsing/tasks/{parsing['task_id']}/", {"suggestions": "frequent"})
-        yield _started(department, "analyses", ids["parsing"], treebank)
-        yield _started(department, "refresh", ids["parsing"], "after a change of settings")
-        yield _started(department, "indexing", ids["parsing"], "after those changes")
-        yield _started(department, "own work", names["member_id"], ner)
-        yield _started(department, "stalling", names["task_id"], ner)
+        yield started(department, "analyses", ids["parsing"], treebank)
+        yield started(department, "refresh", ids["parsing"], "after a change of settings")
+        yield started(department, "indexing", ids["parsing"], "after those changes")
+        yield started(department, "own work", names["member_id"], ner)
+        yield started(department, "stalling", names["task_id"], ner)
         lead.call("DELETE", "projects/restored/?confirm=restored")
         yield _asked(department, "removal", treebank)
     forget_followers(department)

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from hakam_projects.annotation import items
 from hakam_projects.exchange import importing
 from hakam_projects.jobs import progress, queue, running
 from hakam_projects.jobs.models import Job
@@ -106,6 +107,19 @@ def test_what_runs_on_a_release_can_be_cancelled_before_its_end(study, monkeypat
     meanwhile(monkeypatch, lambda: progress.stop(job.pk))
     running.run(job.pk)
     assert Job.objects.get(pk=job.pk).state == "cancelled" and not release.trials.get().result
+
+
+def test_cancelling_while_a_task_gets_its_items_leaves_none_and_the_next_refresh_makes_all(study, monkeypatch):
+    monkeypatch.setattr(items, "SYNCED_AT_ONCE", 2)
+    made = study("sentiment", [f"Gap {number}." for number in range(9)])
+    run_jobs()
+    made.lead.call("post", "layers/", {"name": "lemma", "kind": "text"}, 201)
+    job, task = Job.objects.get(kind="refresh", state="queued"), made.project.tasks.get(name="lemma")
+    meanwhile(monkeypatch, lambda: progress.stop(job.pk), at=0.55)
+    running.run(job.pk)
+    assert Job.objects.get(pk=job.pk).state == "cancelled" and not task.items.exists()
+    running.run(queue.enqueue("refresh", made.project.pk))
+    assert task.items.count() == 9
 
 
 def test_indexing_gives_way_to_an_export_and_then_finishes(study, monkeypatch):

@@ -7,6 +7,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from hakam_projects.accounts.models import User
+from hakam_projects.annotation import items
 from hakam_projects.projects.models import Project, Sentence
 from hakam_projects.workspace import scheme
 from tests.projects.conftest import run_jobs
@@ -68,7 +69,8 @@ def test_allowing_more_reads_no_annotations(study):
     assert not any("annotation_annotation" in each["sql"] for each in asked)
 
 
-def test_a_second_task_covers_the_corpus_and_can_be_given_to_chosen_people(study):
+def test_a_second_task_covers_the_corpus_and_can_be_given_to_chosen_people(study, monkeypatch):
+    monkeypatch.setattr(items, "SYNCED_AT_ONCE", 1)  # so that a document lies in several stretches
     made = study("pos", ["Bir. Ikki.", "Uch."])
     ali, vali = made.person("ali"), made.person("vali")
     ali.answer({"upos": ["NUM", "PUNCT"]})

@@ -10,6 +10,8 @@ from hakam_corpus.kinds.base import Claims, Kind, Scheme
 from hakam_corpus.translation import gettext as _
 from hakam_corpus.translation import gettext_noop
 
+_NOTHING = {BLANK: None}
+
 
 class PerWord(Kind):
     shape = Shape.COLUMN
@@ -67,11 +69,9 @@ class PerWord(Kind):
         if cells and self.taken_as_is(cells, scheme):
             if BLANK not in cells:
                 return dict(zip(keys, cells, strict=True))
-            value = {word: cell for word, cell in zip(keys, cells, strict=True) if cell != BLANK}
-        else:
-            value = {
-                word: self.admitted(cell, scheme) for word, cell in zip(keys, cells, strict=False) if cell != BLANK
-            }
+            if "optional" in scheme.options and cells.count(BLANK) < len(cells):
+                return dict(zip(keys, map(_NOTHING.get, cells, cells), strict=True))
+        value = {word: self.admitted(cell, scheme) for word, cell in zip(keys, cells, strict=False) if cell != BLANK}
         return (self.blank(passage, scheme) | value) if value else None
 
     def blank(self, passage: Passage, scheme: Scheme) -> Any:

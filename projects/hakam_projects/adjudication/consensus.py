@@ -9,7 +9,7 @@ from django.db.models import Count, F, Q
 
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds import Scheme
-from hakam_corpus.progress import Progress, silent, steps
+from hakam_corpus.progress import Progress, part, silent, steps
 from hakam_projects.adjudication import evidence, listing
 from hakam_projects.adjudication.evidence import Evidence, Ruling
 from hakam_projects.adjudication.models import Decision, Dispute, Gold
@@ -26,11 +26,12 @@ _COLUMNS = ("id", "position", "sentence", "document", "overlap", "state", "audit
 def catch_up(project: Project, progress: Progress = silent) -> None:
     """Bring every task's items and gold up to date with its settings and answers."""
     for task, step in steps(progress, project.tasks.all()):
-        items.sync(task)
+        syncing = 0 if task.synced else 0.3
+        items.sync(task, part(step, 0, syncing))
         done = total = 0
         while settle_batch(task):
             done, total = done + BATCH, total or BATCH + task.items.filter(pending=True).count()
-            step(min(done / total, 1))
+            part(step, syncing, 1)(min(done / total, 1))
         if done >= 5 * BATCH:
             refresh_statistics(Item, Gold, Dispute)
 

@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 
 from hakam_corpus.document import Boundary, Lineup, Passage
 from hakam_corpus.patterns import digest
-from hakam_corpus.progress import Progress
+from hakam_corpus.progress import Progress, silent, steps
 from hakam_projects.annotation import sharing
 from hakam_projects.annotation.models import Assignment, Item
 from hakam_projects.bulk import refresh_statistics
@@ -23,6 +23,7 @@ from hakam_projects.projects.models import STEP, Sentence, Task
 # The sentence and the document of an item, of which one is None.
 Text = tuple[int | None, int | None]
 _STRETCH = 100 * STEP
+SYNCED_AT_ONCE = 20_000  # sentences
 
 
 def is_whole_document(task: Task, boundary: str) -> bool:
@@ -159,7 +160,7 @@ def share_out(task: Task, items: QuerySet[Item]) -> None:
         reseat(items, returned=False)
 
 
-def sync(task: Task) -> None:
+def sync(task: Task, progress: Progress = silent) -> None:
     """Give a new task its items, and changed settings to the items that no person has decided."""
     if task.synced:
         return
@@ -167,29 +168,38 @@ def sync(task: Task) -> None:
         corpus.lock(task.project)
         task.refresh_from_db()
         task.standings.update(position=0, left_from=None)
-        if task.size != Task.Size.TUPLE and not task.items.exists():
-            _fill(task)
-            marked = task.project.sentences.exclude(aside="").values("position")
-            put_aside(set_aside_in(task.items.filter(position__in=marked)))
-        undecided = task.items.filter(closed=False)
-        share_out(task, undecided)
-        undecided.filter(version__gt=0, pending=False).update(pending=True)
+        last = task.items.aggregate(last=Max("position"))["last"]
+        empty, size = last is None and task.size != Task.Size.TUPLE, SYNCED_AT_ONCE * STEP
+        for start, step in steps(progress, range(0, (last or corpus.last_position(task.project)) + 1, size)):
+            inside = {"position__range": (start, start + size - 1)}
+            if empty:
+                _fill(task, *inside["position__range"])
+                marked = task.project.sentences.filter(**inside).exclude(aside="").values_list("position", flat=True)
+                for some in chunks(list(marked)):
+                    put_aside(set_aside_in(task.items.filter(position__in=some)))
+            undecided = task.items.filter(closed=False, **inside)
+            share_out(task, undecided)
+            undecided.filter(version__gt=0, pending=False).update(pending=True)
+            step(1)
         Task.objects.filter(pk=task.pk).update(synced=True)
     task.synced = True
     refresh_statistics(Item)
 
 
-def _fill(task: Task) -> None:
+def _fill(task: Task, first: int, last: int) -> None:
+    """The items that start between these positions."""
     whole = [boundary.value for boundary in Boundary if is_whole_document(task, boundary)] or [""]
     is_whole = f"d.boundary IN ({', '.join(['%s'] * len(whole))})"
+    before = """SELECT document_id FROM projects_sentence WHERE project_id = s.project_id AND position < s.position
+                ORDER BY position DESC LIMIT 1"""
     query(
         f"""INSERT INTO annotation_item (position, sentence_id, document_id,
                                          task_id, overlap, free, returned, closed, pending, review, state, version)
-            SELECT min(position), sentence, document, %s, %s, %s, false, false, false, false, 'open', 0
-            FROM (SELECT s.position, CASE WHEN NOT {is_whole} THEN s.id END AS sentence,
-                         CASE WHEN {is_whole} THEN d.id END AS document
-                  FROM projects_sentence s JOIN projects_document d ON d.id = s.document_id
-                  WHERE s.project_id = %s) AS texts
-            GROUP BY sentence, document ORDER BY 1""",
-        [task.pk, task.overlap, task.overlap, *whole, *whole, task.project_id],
+            SELECT s.position, CASE WHEN NOT {is_whole} THEN s.id END, CASE WHEN {is_whole} THEN d.id END,
+                   %s, %s, %s, false, false, false, false, 'open', 0
+            FROM projects_sentence s JOIN projects_document d ON d.id = s.document_id
+            WHERE s.project_id = %s AND s.position BETWEEN %s AND %s
+                  AND (NOT {is_whole} OR s.document_id <> coalesce(({before}), 0))
+            ORDER BY 1""",
+        [*whole, *whole, task.pk, task.overlap, task.overlap, task.project_id, first, last, *whole],
     )

@@ -80,9 +80,8 @@ def shape(table: Table) -> Any:
 
 
 def write(table: Table, rows: Iterable[Sequence[Any]]) -> None:
-    special = [
-        (at, each) for at, each in enumerate(fields(table)) if each.get_internal_type() in (*_TYPES, "JSONField")
-    ]
+    adapted = {*_TYPES, "JSONField"} - {"BinaryField"}
+    special = [(at, each) for at, each in enumerate(fields(table)) if each.get_internal_type() in adapted]
     packed = [at for at, each in enumerate(fields(table)) if isinstance(each, PackedField)]
 
     def prepared(given: Sequence[Any]) -> Row:
