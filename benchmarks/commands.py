@@ -84,7 +84,10 @@ def fill(department: Department) -> Iterator[Row]:
         ("a tenth as coreference, a second annotator", "chains", "second.conll2012", 0, "--annotator", "second"),
         ("a hundredth as best-worst items", "study", "items.txt", 0),
     ):
+        if target:
+            department.inside("vacuum")
         yield _row(department, f"`import` {work}", "import", slug, at(file), *how, target=target, streams=bool(target))
+    department.inside("vacuum")
     for work, slug, output, given in (
         ("NER as CoNLL-2003", "gold", "out.conll", "first.conll"),
         ("NER as JSON Lines", "gold", "out.jsonl", ""),

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -83,6 +83,10 @@ def apply(
     if not preview:
         enqueue("refresh", sentence.project_id)
     return Outcome([list(each.words.forms) for each in made], work.affected)
+
+
+def _items(text: Sentence | Document) -> QuerySet[Item]:
+    return text.items.filter(task__removed=False)
 
 
 def _passage(sentence: Sentence) -> Passage:
@@ -165,7 +169,7 @@ class _Mending:
 
     def _reword(self, change: mending.Rewording) -> list[Passage]:
         new = mending.reword(self.old, change)
-        for item in [*self.sentence.items.all(), *self.document.items.all()]:
+        for item in [*_items(self.sentence), *_items(self.document)]:
             changed = _reworded(item, change)
             for scheme, value in _marks(item):
                 kept = changed({scheme.name: value})[scheme.name]
@@ -195,7 +199,7 @@ class _Mending:
         room = (following.position if following else self.sentence.position + STEP) - self.sentence.position
         if room < 2:
             raise ValidationError({"action": _("This sentence has been split too often.")})
-        for item in self.document.items.all():
+        for item in _items(self.document):
             _refuse_cutting(item, word)
         if self.document.boundary == Boundary.NONE:
             halves[1].before, halves[1].start = "", 0
@@ -207,7 +211,7 @@ class _Mending:
             side=self.sentence.side,
         )
         self._store(added, halves[1])
-        for item in self.sentence.items.all():
+        for item in _items(self.sentence):
             boundaries.split_item(item, added, self.old, word, self.affected)
         self._store(self.sentence, halves[0])
         return halves
@@ -216,7 +220,7 @@ class _Mending:
         following = self._following()
         if following is None or (following.document_id, following.aside) != (self.document.pk, self.sentence.aside):
             raise ValidationError({"action": _("This is the last sentence of its document.")})
-        sealed = [set(each.items.filter(sealed=True).values_list("task")) for each in (self.sentence, following)]
+        sealed = [set(_items(each).filter(sealed=True).values_list("task")) for each in (self.sentence, following)]
         if len({self.sentence.side, following.side} - {""}) > 1 or sealed[0] != sealed[1]:
             raise ValidationError({"action": _("A release has put these two apart, so they cannot be joined.")})
         self.sentence.side = self.sentence.side or following.side
@@ -225,7 +229,7 @@ class _Mending:
         glue = partial(mending.glue, second_ids=ids)
         self.before.append(msgspec.to_builtins(second))
         self._remember(following)
-        for item in self.sentence.items.all():
+        for item in _items(self.sentence):
             other = following.items.get(task=item.task)
             self.before.append(boundaries.history(other))
             boundaries.join_items(item, other, (self.old, second), glue, self.affected)

@@ -131,6 +131,11 @@ def _check_share(value: float) -> None:
         raise ValidationError(_("Give a share from 0 to 1, such as 0.2."))
 
 
+class _Present(models.Manager["Task"]):
+    def get_queryset(self) -> models.QuerySet["Task"]:
+        return super().get_queryset().filter(removed=False)
+
+
 class Task(models.Model):
     class Size(models.TextChoices):
         SENTENCE = "sentence", _("A sentence")
@@ -188,6 +193,9 @@ class Task(models.Model):
     )
     shows = PackedField(default=list, blank=True)  # the ids of other tasks' layers, whose gold annotators may read
     synced = models.BooleanField(default=False)  # its items cover the corpus and have its overlap
+    removed = models.BooleanField(default=False, db_default=False)  # only its bare items are left, for a job to delete
+
+    objects = _Present()
 
     class Meta:
         ordering = ["id"]

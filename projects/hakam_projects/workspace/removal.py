@@ -1,19 +1,19 @@
-"""Deleting a project for good. Archiving is the ordinary way to put one aside."""
+"""Deleting a project or a task for good. Archiving is the ordinary way to put a project aside."""
 
 import shutil
 from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import ManyToOneRel, QuerySet
 from django.utils.translation import gettext as _
 
-from hakam_corpus.progress import Progress, steps
-from hakam_projects.annotation.models import Item
+from hakam_corpus.progress import Progress
+from hakam_projects.annotation.models import Item, Suggestion
 from hakam_projects.audit import log
 from hakam_projects.exchange import transfers
 from hakam_projects.jobs.queue import enqueue
-from hakam_projects.projects.models import Project
+from hakam_projects.projects.models import Project, Task
 
 BATCH = 2000
 
@@ -30,18 +30,30 @@ def delete(project: Project, confirmation: str) -> None:
     enqueue("removal", project.pk)
 
 
+def delete_task(task: Task) -> None:
+    """The task and all that people would see of it go at once. A job removes its items."""
+    for model, rows in ((Item, "__task"), (Task, "")):
+        for relation in model._meta.get_fields(include_hidden=True):
+            if isinstance(relation, ManyToOneRel) and relation.related_model not in (Item, Suggestion):
+                relation.related_model._base_manager.filter(**{relation.field.name + rows: task}).delete()
+    Task.objects.filter(pk=task.pk).update(removed=True, name=uuid4().hex)
+    enqueue("removal", task.project_id)
+
+
 def removal_job(project_id: int, progress: Progress) -> None:
+    for task in Task._base_manager.filter(project=project_id, removed=True):
+        _delete_all(task.items.all(), progress)
+        task.delete()
     if project := Project.objects.filter(pk=project_id, deleted=True).first():
         transfers.discard(project)
         for release in project.releases.all():
             shutil.rmtree(release.folder, ignore_errors=True)
-        tables: list[QuerySet] = [
-            Item.objects.filter(task__project=project),
-            project.sentences.all(),
-            project.documents.all(),
-        ]
-        for rows, step in steps(progress, tables):
-            while keys := list(rows.values_list("id", flat=True)[:BATCH]):
-                rows.model.objects.filter(pk__in=keys).only("id").delete()
-                step(0)  # nobody watches, but it lets others' jobs go first
+        for rows in (Item.objects.filter(task__project=project), project.sentences.all(), project.documents.all()):
+            _delete_all(rows, progress)
         project.delete()
+
+
+def _delete_all(rows: QuerySet, progress: Progress) -> None:
+    while keys := list(rows.values_list("id", flat=True)[:BATCH]):
+        rows.model.objects.filter(pk__in=keys).only("id").delete()
+        progress(0)  # nobody watches, but it lets others' jobs go first

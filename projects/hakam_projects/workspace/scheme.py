@@ -1,28 +1,26 @@
 """Changes to a project's tasks and layers. One that would strand stored annotations is refused with their count."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from hakam_corpus.errors import AnswerError
-from hakam_corpus.kinds import KINDS, Scheme
-from hakam_projects.adjudication.models import Gold
-from hakam_projects.annotation import answers, items, standings
+from hakam_corpus.kinds import KINDS
+from hakam_projects.annotation import standings
 from hakam_projects.annotation.models import Assignment
 from hakam_projects.audit import log
 from hakam_projects.database import pack
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus, labels
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Sentence, Task
+from hakam_projects.workspace import removal, stranding
 
 SYNCED = {"overlap", "overlap_share", "audit_share", "seed", "consensus"}  # the settings that items follow
-MOST_COUNTED = 1000  # of the annotations that stand in the way of a change, since saves wait meanwhile
 GOLD_SETTINGS = ("consensus", "audit_share", "suggestions", "shows")  # they mean nothing in a task of tuples
 
 
@@ -100,32 +98,46 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
 
 
 def change_layer(layer: Layer, **changes: Any) -> Layer:
+    """Where stored annotations must be checked, saves wait only for the check of those that came meanwhile."""
     with transaction.atomic():
-        corpus.amend(layer.project)
-        layer.refresh_from_db()
-        before = layer.scheme()
-        _save(layer, changes)
-        after = layer.scheme()
-        if after.name != before.name or after.kind is not before.kind:
-            _refuse_if_used(layer, before, "name", _("The layer keeps its name and kind."))
-            _drop_rules(layer, before.name)
-            _move_drafts(layer, before.name, after.name if after.kind is before.kind else None)
-            layer.former_names = [*layer.former_names, before.name]
-            layer.save()
-        elif before.options - after.options or after.options.difference(before.options, after.kind.widening):
-            _refuse(_misfits(layer, after, []), "options", _("They would no longer fit the layer."))
-        elif removed := [label for label in before.labels if label not in after.labels]:
-            cause = _("To change %(names)s, use “Rename, merge or retire a label”.") % {"names": ", ".join(removed)}
-            _refuse(_misfits(layer, after, removed), "labels", cause)
+        if check := _change(layer, changes):
+            edition, newest = layer.project.edition, stranding.newest()
+            transaction.set_rollback(True)
+    if check:
+        check(stranding.Newest())
+        with transaction.atomic():
+            if check := _change(layer, changes):
+                check(newest if layer.project.edition == edition else stranding.Newest())
     enqueue("refresh", layer.project_id)
     return layer
+
+
+def _change(layer: Layer, changes: dict[str, Any]) -> Callable[[stranding.Newest], None] | None:
+    """Returns the check that the change still has to pass, if any."""
+    corpus.amend(layer.project)
+    layer.refresh_from_db()
+    before = layer.scheme()
+    _save(layer, changes)
+    after = layer.scheme()
+    if after.name != before.name or after.kind is not before.kind:
+        stranding.refuse_if_used(layer, before, "name", _("The layer keeps its name and kind."))
+        _drop_rules(layer, before.name)
+        _move_drafts(layer, before.name, after.name if after.kind is before.kind else None)
+        layer.former_names = [*layer.former_names, before.name]
+        layer.save()
+    elif before.options - after.options or after.options.difference(before.options, after.kind.widening):
+        return partial(stranding.refuse_misfits, layer, after, [], "options", _("They would no longer fit the layer."))
+    elif removed := [label for label in before.labels if label not in after.labels]:
+        cause = _("To change %(names)s, use “Rename, merge or retire a label”.") % {"names": ", ".join(removed)}
+        return partial(stranding.refuse_misfits, layer, after, removed, "labels", cause)
+    return None
 
 
 def remove_layer(layer: Layer) -> None:
     """A task goes with its last layer."""
     with transaction.atomic():
         corpus.amend(layer.project)
-        _refuse_if_used(layer, layer.scheme(), "name", _("The layer cannot be removed."))
+        stranding.refuse_if_used(layer, layer.scheme(), "name", _("The layer cannot be removed."))
         if not layer.project.layers.exclude(pk=layer.pk).exists():
             raise ValidationError({"name": _("A project needs a layer. Add another one first.")})
         _drop_rules(layer, layer.name)
@@ -135,7 +147,7 @@ def remove_layer(layer: Layer) -> None:
         if layer.task.layers.exists():
             layer.task.items.filter(version__gt=0).update(pending=True)
         else:
-            layer.task.delete()
+            removal.delete_task(layer.task)
     enqueue("refresh", layer.project_id)
 
 
@@ -179,61 +191,3 @@ def _save(layer: Layer, changes: dict[str, Any]) -> None:
     layer.save()
     if changed:
         log.record("scheme", layer.project, f"layer {layer.name}: {changed}")
-
-
-def _refuse(count: int, field: str, cause: str) -> None:
-    if count > MOST_COUNTED:
-        used = _("This would affect over %(count)d stored annotations.") % {"count": MOST_COUNTED}
-        raise ValidationError({field: f"{used} {cause}"})
-    if count:
-        used = ngettext(
-            "This would affect %(count)d stored annotation.", "This would affect %(count)d stored annotations.", count
-        )
-        raise ValidationError({field: f"{used % {'count': count}} {cause}"})
-
-
-def _refuse_if_used(layer: Layer, scheme: Scheme, field: str, cause: str) -> None:
-    mention = pack(scheme.name) + ":"
-    given = answers.submitted().filter(assignment__item__task=layer.task_id, answer__contains=mention)
-    keys = layer.task.keys.filter(answer__contains=mention)
-    stored = (answer for rows in (given, keys) for answer in rows.values_list("answer", flat=True).iterator())
-    used = sum(islice((1 for answer in stored if scheme.name in answer), MOST_COUNTED + 1))
-    _refuse(used + layer.gold.filter(current=True)[: MOST_COUNTED + 1].count(), field, cause)
-
-
-def _stored(layer: Layer, having: Sequence[str]) -> Iterator[tuple[items.Text, Any]]:
-    """The layer's current values. With `having`, at least those in which one of these labels occurs."""
-
-    def mentions(column: str) -> Q:
-        return (
-            Q(
-                *(Q(**{f"{column}__contains": labels.mention(label)}) for label in having),
-                _connector=Q.OR,
-            )
-            if len(having) <= 200
-            else Q()
-        )
-
-    given = answers.submitted().filter(mentions("answer"), assignment__item__task=layer.task_id)
-    for sentence, document, answer in given.values_list(
-        "assignment__item__sentence", "assignment__item__document", "answer"
-    ).iterator():
-        if layer.name in answer:
-            yield (sentence, document), answer[layer.name]
-    for sentence, document, answer in layer.task.keys.values_list("item__sentence", "item__document", "answer"):
-        if layer.name in answer:
-            yield (sentence, document), answer[layer.name]
-    gold = Gold.objects.filter(mentions("value"), layer=layer, current=True)
-    for sentence, document, value in gold.values_list("item__sentence", "item__document", "value").iterator():
-        yield (sentence, document), value
-
-
-def _misfits(layer: Layer, scheme: Scheme, having: Sequence[str]) -> int:
-    count, stored = 0, _stored(layer, having)
-    while count <= MOST_COUNTED and (batch := list(islice(stored, 500))):
-        for text, (_ids, value) in zip(items.passages([ids for ids, _value in batch]), batch, strict=True):
-            try:
-                scheme.kind.validate(value, text, scheme)
-            except AnswerError:
-                count += 1
-    return count

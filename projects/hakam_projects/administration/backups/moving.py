@@ -21,7 +21,7 @@ from hakam_projects.bulk import refresh_statistics, reserve_ids
 from hakam_projects.database import PackedField, pack
 from hakam_projects.jobs.models import Job
 from hakam_projects.jobs.queue import enqueue
-from hakam_projects.projects.models import Project
+from hakam_projects.projects.models import Project, Task
 
 
 def load(archive: Archive, slug: str, *, same_accounts: bool) -> Project:
@@ -52,6 +52,8 @@ def load(archive: Archive, slug: str, *, same_accounts: bool) -> Project:
         Item.objects.filter(Q(state=Item.State.DISPUTED) | Q(review=True), task__project=project).update(pending=True)
         consensus.catch_up(project)
         enqueue("refresh", project.pk)
+        if Task._base_manager.filter(project=project, removed=True).exists():
+            enqueue("removal", project.pk)
     return project
 
 
