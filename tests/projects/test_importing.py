@@ -74,6 +74,19 @@ def test_a_fault_late_in_the_last_file_imports_nothing(study, write, monkeypatch
     assert len(made.layer("upos")["labels"]) == 17 and made.project.members.count() == 1
 
 
+@pytest.mark.parametrize("batch", [2000, 30])
+def test_a_column_that_starts_far_down_is_never_passed_over_for_a_worse_one(study, monkeypatch, batch):
+    monkeypatch.setattr(importing, "BATCH", batch)
+    made = study("sentiment")
+    rows = [
+        {"text": f"Gap {n}.", "category": "news"} | ({"sentiment": "neutral"} if n >= 60 else {}) for n in range(100)
+    ]
+    if batch < 60:
+        assert "fits both “category” and “sentiment”" in made.load(rows, "--gold", status=2)
+    made.load(rows, "--gold", *["--column", "sentiment=sentiment"] * (batch < 60))
+    assert [each["sentiment"] for each in made.export("jsonl")] == ["neutral"] * 40
+
+
 def test_batches_do_not_change_the_result(study, data, monkeypatch):
     monkeypatch.setattr(importing, "BATCH", 70)
     path, made = data / "bio/wnut17/emerging.dev.conll", study("ner")

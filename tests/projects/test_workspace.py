@@ -83,6 +83,7 @@ def test_a_removed_task_is_gone_at_once_though_a_job_deletes_its_items(study, ha
     made.lead.call("delete", f"layers/{layer['id']}/", status=204)
     assert Item.objects.count() == 6 and [each["name"] for each in made.lead.call("get", "")["tasks"]] == ["pos"]
     ali.submit(held, {"mood": "a"}, status=404)
+    made.lead.call("get", f"disputes/{held['item']['id']}/", status=404)
     hakam("mend", "text", made.slug, "Bir", "join_sentences")
     hakam("backup", tmp_path / "a.zip", "--project", made.slug)
     hakam("restore", tmp_path / "a.zip", "--as", "copy")

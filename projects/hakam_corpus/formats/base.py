@@ -77,12 +77,13 @@ class Source:
 
     def bare_lines(self) -> Iterator[list[str]]:
         """Runs of lines without their line ends, at half the cost of `lines`."""
+        number = 0
         for text in self.texts():
             lines = text.split("\n")
             if not lines[-1] and len(lines) > 1:
                 lines.pop()
-            _check(text, lines, self._lines_read, self._decoding)
-            self._lines_read += len(lines)
+            _check(text, lines, number, self._decoding)
+            self._lines_read = number = number + len(lines)
             yield lines
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:

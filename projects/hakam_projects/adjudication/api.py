@@ -27,7 +27,9 @@ CHANGED = OpenApiResponse(description="The item has changed since it was shown."
 
 
 def item_of(member: Member, item_id: int) -> Item:
-    return get_object_or_404(Item.objects.select_related("task"), pk=item_id, task__project=member.project)
+    return get_object_or_404(
+        Item.objects.select_related("task"), pk=item_id, task__project=member.project, task__removed=False
+    )
 
 
 def _queue(request: Request, slug: str) -> Queue:

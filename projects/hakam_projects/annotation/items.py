@@ -167,6 +167,8 @@ def sync(task: Task, progress: Progress = silent) -> None:
     with transaction.atomic():
         corpus.lock(task.project)
         task.refresh_from_db()
+        if task.removed:
+            return
         task.standings.update(position=0, left_from=None)
         last = task.items.aggregate(last=Max("position"))["last"]
         empty, size = last is None and task.size != Task.Size.TUPLE, SYNCED_AT_ONCE * STEP

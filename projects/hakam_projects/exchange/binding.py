@@ -59,6 +59,13 @@ class Binding:
 
     def check(self) -> None:
         """Call it at the end of the file."""
+        for scheme in (each for each in self._schemes if self._as_answers and each.name in self.bound):
+            if (better := self._candidate(scheme)) not in (None, self.bound[scheme.name]) and len(scheme.names) == 1:
+                cause = _(
+                    "The layer %(layer)s fits both “%(first)s” and “%(second)s”, which starts far down. "
+                    "Choose which column to read."
+                )
+                raise InputError(cause % {"layer": scheme.name, "first": self.bound[scheme.name], "second": better})
         lacking = [layer for layer in self._chosen if layer not in self.bound]
         if self._as_answers and not self.bound:
             lacking = [scheme.name for scheme in self._schemes]
@@ -84,7 +91,7 @@ class Binding:
         if alone and (self._as_answers or shape is not Shape.FIELD):
             names += scheme.kind.usual_names
         taken = {
-            *self.bound.values(),
+            *(name for layer, name in self.bound.items() if layer != scheme.name),
             *(name for other in self._schemes if other is not scheme for name in other.names),
         }
         return next((fitting[name] for name in names if name in fitting and fitting[name] not in taken), None)

@@ -68,14 +68,15 @@ def run(
     return report
 
 
-def _batches(documents: Iterable[Document], most: int) -> Iterator[list[Document]]:
-    batch, size = [], 0
+def _batches(documents: Iterable[Document], later: int) -> Iterator[list[Document]]:
+    """The first is always a whole one, since it decides which columns the layers take."""
+    batch, size, most = [], 0, BATCH
     for document in documents:
         batch.append(document)
         size += len(document.sentences)
         if size >= most:
             yield batch
-            batch, size = [], 0
+            batch, size, most = [], 0, later
     if batch:
         yield batch
 

@@ -66,7 +66,7 @@ class Matcher:
         last = corpus.last_position(project)
         self._sentences = project.sentences.filter(scope, position__lte=last)
         self._documents = project.documents.filter(
-            Exists(Sentence.objects.filter(scope, document=OuterRef("pk"))),
+            Exists(Sentence.objects.filter(scope, document=OuterRef("pk"), position__lte=last)),
             id__lte=project.documents.aggregate(last=Max("id", default=0))["last"],
         )
         self.anything = last > 0

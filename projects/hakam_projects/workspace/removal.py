@@ -9,6 +9,7 @@ from django.db.models import ManyToOneRel, QuerySet
 from django.utils.translation import gettext as _
 
 from hakam_corpus.progress import Progress
+from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation.models import Item, Suggestion
 from hakam_projects.audit import log
 from hakam_projects.exchange import transfers
@@ -16,6 +17,7 @@ from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Project, Task
 
 BATCH = 2000
+_LATER = (Item, Suggestion, Gold)  # there may be one for each sentence, and gold has gone with the layers
 
 
 @transaction.atomic
@@ -31,13 +33,12 @@ def delete(project: Project, confirmation: str) -> None:
 
 
 def delete_task(task: Task) -> None:
-    """The task and all that people would see of it go at once. A job removes its items."""
+    """The task and all that people would see of it go at once. The removal job deletes its items."""
     for model, rows in ((Item, "__task"), (Task, "")):
         for relation in model._meta.get_fields(include_hidden=True):
-            if isinstance(relation, ManyToOneRel) and relation.related_model not in (Item, Suggestion):
+            if isinstance(relation, ManyToOneRel) and relation.related_model not in _LATER:
                 relation.related_model._base_manager.filter(**{relation.field.name + rows: task}).delete()
     Task.objects.filter(pk=task.pk).update(removed=True, name=uuid4().hex)
-    enqueue("removal", task.project_id)
 
 
 def removal_job(project_id: int, progress: Progress) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -74,6 +75,7 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
     """
     with transaction.atomic():
         corpus.amend(project)
+        task = task and get_object_or_404(project.tasks, pk=task.pk)  # it may just have been removed
         known = project.sentences.filter(aside=Sentence.KNOWN).values("position")
         sizes = KINDS[details["kind"]].sizes
         if (Task.Size.TUPLE in sizes) != project.ranks:
@@ -144,10 +146,12 @@ def remove_layer(layer: Layer) -> None:
         _move_drafts(layer, layer.name, None)
         log.record("scheme", layer.project, f"layer {layer.name} removed")
         layer.delete()
-        if layer.task.layers.exists():
+        if others := layer.task.layers.exists():
             layer.task.items.filter(version__gt=0).update(pending=True)
         else:
             removal.delete_task(layer.task)
+    if not others:
+        enqueue("removal", layer.project_id)
     enqueue("refresh", layer.project_id)
 
 
