@@ -53,6 +53,15 @@ def test_slow_work_rests_between_runs():
     assert [Job.objects.get(pk=job).subject for job in running.due()] == [8]
 
 
+@pytest.mark.parametrize("refresh_in, seconds", [(1, 48), (600, 16)])
+def test_it_rests_longer_while_answers_keep_coming(refresh_in, seconds):
+    Job.objects.create(kind="record", subject=7, state="done", seconds=2)
+    queue.enqueue("refresh", 1, refresh_in)
+    queue.enqueue_rested("record", 7)
+    left = Job.objects.get(kind="record", state="queued").due_at - timezone.now()
+    assert left.total_seconds() == pytest.approx(seconds, abs=5)
+
+
 def test_an_import_job_that_runs_twice_imports_once(study):
     made = study("sentiment")
     made.lead.post(

@@ -16,6 +16,7 @@ from hakam_projects.jobs.models import CANCELLED, Job
 logger = logging.getLogger(__name__)
 
 REST = 8  # times as long as the last run took
+BUSY_REST = 24  # the same while answers keep coming, since all kinds together would take a third of a core
 LONGEST_REST = 120  # seconds
 
 
@@ -45,7 +46,9 @@ def enqueue_rested(kind: str, subject: int) -> None:
     jobs = Job.objects.filter(kind=kind, subject=subject)
     last = jobs.filter(state=Job.State.DONE).order_by("-id").first()
     rested = (timezone.now() - last.due_at).total_seconds() if last and not jobs.filter(state=Job.State.RUNNING) else 0
-    delay = REST * last.seconds - rested if last else 0
+    soon = timezone.now() + timedelta(seconds=2)
+    answering = Job.objects.filter(kind="refresh", state=Job.State.QUEUED, due_at__lte=soon).exists()
+    delay = (BUSY_REST if answering else REST) * last.seconds - rested if last else 0
     enqueue(kind, subject, min(max(0, delay), LONGEST_REST))
 
 
