@@ -12,6 +12,7 @@ from benchmarks.department import Department, Reply
 from benchmarks.results import Row
 
 RUNS = 5
+CHECKED_AT_ONCE = 1000  # items; in a larger task, a job checks a change of a layer
 PROJECT = "projects/{slug}/"
 _POTATO = """
 annotation_task_name: Sizes
@@ -125,7 +126,8 @@ def _leading(call: _Calls, department: Department) -> None:
     call("PATCH", "tasks/{task_id}/", {"quota": 200_000})
     kept = values["layer_id"]
     values["layer_id"] = call("POST", "layers/", {"name": "tone", "kind": "label", "labels": labels})["id"]
-    call("DELETE", "layers/{layer_id}/")
+    if call("DELETE", "layers/{layer_id}/"):
+        jobs.asked(department, "layer change", "")
     values["layer_id"] = kept
 
 
@@ -169,11 +171,19 @@ def measure(department: Department, known: dict[str, dict[str, Any]]) -> Iterato
 def of_the_scheme(department: Department) -> Iterator[Row]:
     """Changes whose cost may depend on how much is stored."""
     call = _Calls(department, "names")
-    route = "layers/{layer_id}/"
+    route, large = "layers/{layer_id}/", department.size > CHECKED_AT_ONCE
+
+    def checked(method: str, body: Any, case: str, *, refused: bool = False) -> Iterator[Row]:
+        mend = call(method, route, body, case=case, refused=refused and not large)
+        if large:
+            yield jobs.asked(department, "layer change", case)
+            if bool(call.clients["lead"].get(f"projects/names/mends/{mend['id']}/")["error"]) != refused:
+                raise SystemExit(f"a change of a layer did not end as expected: {case}")
+
     call("PATCH", route, {"options": ["nested", "crossing"]}, case="allowing more")
-    call("PATCH", route, {"labels": [{"name": "PER"}]}, case="refused, since the labels are in use", refused=True)
-    call("PATCH", route, {"options": ["nested"]}, case="allowing less, when every answer still fits")
+    yield from checked("PATCH", {"labels": ["PER"]}, "refused, since the labels are in use", refused=True)
+    yield from checked("PATCH", {"options": ["nested"]}, "allowing less, when every answer still fits")
     call.values["layer_id"] = call("POST", "layers/", {"name": "tone", "kind": "text"})["id"]
     yield jobs.started(department, "refresh", department.inside("projects")[0]["names"], "giving a new task its items")
-    call("DELETE", route, case="with its task and an item for each sentence")
+    yield from checked("DELETE", None, "with its task and an item for each sentence")
     yield from (row for row in call.rows(department.page_target) if ", " in row.work)

@@ -17,7 +17,7 @@ def _run(department: Department, job: int, kind: str, what: str) -> Row:
     return Row(f"Job `{kind}`: {what}", seconds, "s", megabytes=timing.megabytes, note=note)
 
 
-def _asked(department: Department, kind: str, what: str) -> Row:
+def asked(department: Department, kind: str, what: str) -> Row:
     [*_earlier, job] = (key for key, own, _subject in department.inside("waiting")[0] if own == kind)
     return _run(department, job, kind, what)
 
@@ -80,23 +80,23 @@ def asked_for(department: Department) -> Iterator[Row]:
 
     with department.serving(worker=False):
         post("study/imports/", {"file": at("judgments.csv")})
-        yield _asked(department, "judgments", "a hundredth")
+        yield asked(department, "judgments", "a hundredth")
         yield started(department, "ranking", ids["study"], "a hundredth")
         lead.get("projects/parsing/agreement/?annotator=first&annotator=second")
-        yield _asked(department, "selection", treebank)
+        yield asked(department, "selection", treebank)
         post(f"names/layers/{names['layer_id']}/consistency/")
-        yield _asked(department, "consistency", ner)
+        yield asked(department, "consistency", ner)
         post(f"parsing/tasks/{parsing['task_id']}/screening/")
-        yield _asked(department, "screening", treebank)
+        yield asked(department, "screening", treebank)
         release = post("names/releases/", {"name": "v1", "formats": ["conll2003"]})
-        yield _asked(department, "release", ner)
+        yield asked(department, "release", ner)
         post(f"names/releases/{release['id']}/trials/", {"kind": "verify", "file": at("items.txt")})
-        yield _asked(department, "trial", "verifying that release")
+        yield asked(department, "trial", "verifying that release")
         post(f"parsing/layers/{parsing['layer_id']}/relabel/", {"label": "NUM", "to": "NUMERAL"})
-        yield _asked(department, "relabel", treebank)
+        yield asked(department, "relabel", treebank)
         yield started(department, "refresh", ids["parsing"], "after that relabelling")
         post(f"parsing/layers/{parsing['layer_id']}/resend/", {"labels": ["INTJ"]})
-        yield _asked(department, "resending", treebank)
+        yield asked(department, "resending", treebank)
         lead.call("PATCH", f"projects/parsing/tasks/{parsing['task_id']}/", {"suggestions": "frequent"})
         yield started(department, "analyses", ids["parsing"], treebank)
         yield started(department, "refresh", ids["parsing"], "after a change of settings")
@@ -104,5 +104,5 @@ def asked_for(department: Department) -> Iterator[Row]:
         yield started(department, "own work", names["member_id"], ner)
         yield started(department, "stalling", names["task_id"], ner)
         lead.call("DELETE", "projects/restored/?confirm=restored")
-        yield _asked(department, "removal", treebank)
+        yield asked(department, "removal", treebank)
     forget_followers(department)

@@ -236,6 +236,7 @@ HAKAM_JOBS = {
     "release": "hakam_projects.releases.making.release_job",
     "trial": "hakam_projects.releases.trials.trial_job",
     "relabel": "hakam_projects.mending.labels.relabel_job",
+    "layer change": "hakam_projects.workspace.revising.layer_job",
     "import": "hakam_projects.exchange.transfers.import_job",
     "export": "hakam_projects.exchange.transfers.export_job",
     "removal": "hakam_projects.workspace.removal.removal_job",
@@ -247,7 +248,7 @@ HAKAM_SHORT_JOBS = ["refresh", "progress", "agreement", "selection", "ranking", 
 HAKAM_PATIENT_JOBS = ["indexing", "removal"]
 # Those that answer one person, and run in the language of the request. The others store English, or codes.
 HAKAM_PERSONAL_JOBS = ["import", "judgments", "export", "relabel", "release", "trial", "corpus check", "ranking"]
-HAKAM_PERSONAL_JOBS += ["password link"]
+HAKAM_PERSONAL_JOBS += ["layer change", "password link"]
 HAKAM_JOB_LEASE = env.number("HAKAM_JOB_LEASE", 30, least=3)  # seconds until a killed worker's job starts again
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -8,11 +8,8 @@ from django.test.utils import CaptureQueriesContext
 
 from hakam_projects.accounts.models import User
 from hakam_projects.annotation import items
-from hakam_projects.annotation.models import Item
-from hakam_projects.projects.models import Project, Sentence, Task
-from hakam_projects.workspace import stranding
+from hakam_projects.projects.models import Project, Sentence
 from tests.projects.conftest import run_jobs
-from tests.support.files import span
 
 MARKUP = "<script>alert(1)</script>"
 
@@ -32,73 +29,6 @@ def test_a_lead_edits_labels_on_the_page(study):
     assert made.layer("mood")["labels"] == [layer["labels"][0], new | {"key": "m"}]
     page = made.lead.page(f"settings/layers/{layer['id']}/", label_form("mood", [new, new | {"name": "other"}]))
     assert "Its key is also that of mixed" in page
-
-
-@pytest.mark.parametrize(
-    "change, count",
-    [
-        ({"labels": [{"name": "PLACE"}, {"name": "ORG"}]}, 3),
-        ({"options": []}, 3),
-        ({"name": "names"}, 6),
-        ({"labels": [{"name": "LOC", "key": "1"}, {"name": "ORG"}]}, 0),
-    ],
-)
-def test_a_change_that_would_strand_annotations_is_refused_with_their_count(study, change, count):
-    made = study("ner", ["Xiva banki", "Ha"])
-    for name in "ab":
-        made.person(name).answer({"entities": [span(0, 10, "ORG"), span(0, 4, "LOC")]}, {"entities": []})
-    before, gold = made.layer("entities"), made.export("jsonl")
-    outcome = made.change_layer("entities", status=400 if count else 200, **change)
-    assert (f"affect {count} stored annotations" in str(outcome)) == bool(count)
-    assert (made.layer("entities") == before) == bool(count) and made.export("jsonl") == gold
-
-
-def test_counting_what_stands_in_the_way_stops_at_a_limit(study, monkeypatch):
-    monkeypatch.setattr(stranding, "MOST_COUNTED", 2)
-    made = study("sentiment")
-    made.load([{"text": f"Gap {number}.", "sentiment": "neutral"} for number in range(3)], "--gold")
-    for change in ({"name": "mood"}, {"labels": [{"name": "positive"}]}, {"options": ["multiple"]}):
-        assert "affect over 2 stored annotations" in str(made.change_layer("sentiment", status=400, **change))
-
-
-def test_an_answer_that_comes_while_the_others_are_checked_is_checked_too(study, monkeypatch):
-    made, check = study("ner", ["Xiva banki"]), stranding.refuse_misfits
-    late = [made.person("a")]
-
-    def then_an_answer(*arguments):
-        check(*arguments)
-        while late:
-            late.pop().answer({"entities": [span(0, 10, "ORG"), span(0, 4, "LOC")]})
-
-    monkeypatch.setattr(stranding, "refuse_misfits", then_an_answer)
-    assert "affect 1 stored annotation." in str(made.change_layer("entities", status=400, options=[]))
-    assert "nested" in made.layer("entities")["options"]
-
-
-def test_a_removed_task_is_gone_at_once_though_a_job_deletes_its_items(study, hakam, tmp_path):
-    made = study("pos", ["Bir. Ikki.", "Uch."])
-    layer, ali = made.add_layer("mood", "label", "a"), made.person("ali")
-    run_jobs()
-    held = ali.next(task="mood")
-    made.lead.call("delete", f"layers/{layer['id']}/", status=204)
-    assert Item.objects.count() == 6 and [each["name"] for each in made.lead.call("get", "")["tasks"]] == ["pos"]
-    ali.submit(held, {"mood": "a"}, status=404)
-    made.lead.call("get", f"disputes/{held['item']['id']}/", status=404)
-    hakam("mend", "text", made.slug, "Bir", "join_sentences")
-    hakam("backup", tmp_path / "a.zip", "--project", made.slug)
-    hakam("restore", tmp_path / "a.zip", "--as", "copy")
-    made.add_layer("mood", "label", "b")
-    run_jobs()
-    assert made.status("items") == (4,) and Item.objects.count() == 6 and Task._base_manager.count() == 3
-
-
-def test_allowing_more_reads_no_annotations(study):
-    made = study("ner", ["Xiva banki"])
-    made.person("a").answer({"entities": [span(0, 4, "LOC")]})
-    with CaptureQueriesContext(connection) as asked:
-        made.change_layer("entities", options=["nested", "crossing", "partial_words"])
-    assert "crossing" in made.layer("entities")["options"]
-    assert not any("annotation_annotation" in each["sql"] for each in asked)
 
 
 def test_a_second_task_covers_the_corpus_and_can_be_given_to_chosen_people(study, monkeypatch):

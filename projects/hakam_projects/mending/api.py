@@ -82,7 +82,7 @@ def relabel(request: Request, slug: str, layer_id: int) -> Response:
     return Response(MendSerializer(labels.request_job(layer, member, old, new)).data, status=202)
 
 
-@extend_schema(summary="Follow a change of label", responses=MendSerializer, tags=TAGS)
+@extend_schema(summary="Follow a change of a label or a layer", responses=MendSerializer, tags=TAGS)
 @api_view(["GET"])
 def mend(request: Request, slug: str, mend_id: int) -> Response:
     return Response(

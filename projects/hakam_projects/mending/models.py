@@ -7,16 +7,21 @@ from hakam_projects.projects.models import Member, Project
 
 
 class Mend(models.Model):
-    """One change to labels or text, with what it replaced."""
+    """One change to a layer, a label or text, with what it replaced."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="mends")
     member = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     change = PackedField()
-    before = PackedField(default=None)  # the old sentences, and the whole history of an item that a join removed
+    before = PackedField(default=None)  # the old layer or sentences, and the history of an item that a join removed
     affected = PackedField(default=None)  # None until it has been applied
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def of_layer(self) -> bool:
+        """Such a change leaves answers and gold as they are."""
+        return "set" in self.change
 
     @property
     def progress(self) -> float:

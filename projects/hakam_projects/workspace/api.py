@@ -10,15 +10,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from hakam_projects.accounts.models import User
+from hakam_projects.mending.api import MendSerializer
 from hakam_projects.projects import presets
 from hakam_projects.projects.access import enter, visible_projects
 from hakam_projects.projects.api import checked
 from hakam_projects.projects.models import Role
-from hakam_projects.workspace import configs, removal, scheme, starting
+from hakam_projects.workspace import configs, removal, revising, scheme, starting
 from hakam_projects.workspace import serializers as shapes
 from hakam_projects.workspace.views import creator
 
 TAGS = ["projects"]
+IN_A_JOB = (
+    f"In a task of over {revising.AT_ONCE:,} items, a job checks the stored annotations. Follow it at `mends/{{id}}/`."
+)
 
 
 @extend_schema(
@@ -122,16 +126,25 @@ def layers(request: Request, slug: str) -> Response:
 @extend_schema(
     methods=["PATCH"],
     summary="Change a layer's labels or options",
+    description=IN_A_JOB,
     request=shapes.LayerSerializer,
-    responses=shapes.LayerSerializer,
+    responses={200: shapes.LayerSerializer, 202: MendSerializer},
     tags=TAGS,
 )
-@extend_schema(methods=["DELETE"], summary="Remove a layer that nobody has used", responses={204: None}, tags=TAGS)
+@extend_schema(
+    methods=["DELETE"],
+    summary="Remove a layer that nobody has used",
+    description=IN_A_JOB,
+    responses={202: MendSerializer, 204: None},
+    tags=TAGS,
+)
 @api_view(["PATCH", "DELETE"])
 def layer(request: Request, slug: str, layer_id: int) -> Response:
-    found = get_object_or_404(enter(request.user, slug, Role.LEAD).project.layers, pk=layer_id)
-    if request.method == "DELETE":
-        scheme.remove_layer(found)
+    member = enter(request.user, slug, Role.LEAD)
+    found = get_object_or_404(member.project.layers, pk=layer_id)
+    changes = None if request.method == "DELETE" else checked(shapes.LayerSerializer, request.data, partial=True)
+    if mend := revising.request(found, member, changes):
+        return Response(MendSerializer(mend).data, status=202)
+    if changes is None:
         return Response(status=204)
-    changes = checked(shapes.LayerSerializer, request.data, partial=True)
-    return Response(shapes.LayerSerializer(scheme.change_layer(found, **changes)).data)
+    return Response(shapes.LayerSerializer(get_object_or_404(member.project.layers, pk=layer_id)).data)

@@ -42,6 +42,7 @@ WORK = {
     "screening": Work(_("Running the rules"), lambda project: project.tasks.all()),
     "resending": Work(_("Sending items back"), lambda project: Resending.objects.filter(layer__project=project)),
     "relabel": Work(_("Changing a label"), lambda project: project.mends.all()),
+    "layer change": Work(_("Changing a layer"), lambda project: project.mends.all()),
     "ranking": Work(_("Scoring the study")),
     "corpus check": Work(_("Checking the corpus")),
     "release": Work(_("Making a release"), lambda project: project.releases.all()),

@@ -1,7 +1,6 @@
-"""Changes to a project's tasks and layers. One that would strand stored annotations is refused with their count."""
+"""Saving a project's settings, its tasks and its layers."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,14 +11,12 @@ from django.utils.translation import ngettext
 
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import KINDS
+from hakam_projects.accounts.models import User
 from hakam_projects.annotation import standings
-from hakam_projects.annotation.models import Assignment
 from hakam_projects.audit import log
-from hakam_projects.database import pack
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import corpus, labels
 from hakam_projects.projects.models import RESERVED_NAMES, Layer, Member, Project, Sentence, Task
-from hakam_projects.workspace import removal, stranding
 
 SYNCED = {"overlap", "overlap_share", "audit_share", "seed", "consensus"}  # the settings that items follow
 GOLD_SETTINGS = ("consensus", "audit_share", "suggestions", "shows")  # they mean nothing in a task of tuples
@@ -94,81 +91,12 @@ def add_layer(project: Project, task: Task | None, size: str = Task.Size.SENTENC
         size = size if size in sizes else sizes[0]
         task = task or save_task(project, None, name=details["name"], size=size, overlap=project.tasks.all()[0].overlap)
         layer = Layer(project=project, task=task)
-        _save(layer, details)
+        save_layer(layer, details)
     enqueue("refresh", project.pk)
     return layer
 
 
-def change_layer(layer: Layer, **changes: Any) -> Layer:
-    """Where stored annotations must be checked, saves wait only for the check of those that came meanwhile."""
-    with transaction.atomic():
-        if check := _change(layer, changes):
-            edition, newest = layer.project.edition, stranding.newest()
-            transaction.set_rollback(True)
-    if check:
-        check(stranding.Newest())
-        with transaction.atomic():
-            if check := _change(layer, changes):
-                check(newest if layer.project.edition == edition else stranding.Newest())
-    enqueue("refresh", layer.project_id)
-    return layer
-
-
-def _change(layer: Layer, changes: dict[str, Any]) -> Callable[[stranding.Newest], None] | None:
-    """Returns the check that the change still has to pass, if any."""
-    corpus.amend(layer.project)
-    layer.refresh_from_db()
-    before = layer.scheme()
-    _save(layer, changes)
-    after = layer.scheme()
-    if after.name != before.name or after.kind is not before.kind:
-        stranding.refuse_if_used(layer, before, "name", _("The layer keeps its name and kind."))
-        _drop_rules(layer, before.name)
-        _move_drafts(layer, before.name, after.name if after.kind is before.kind else None)
-        layer.former_names = [*layer.former_names, before.name]
-        layer.save()
-    elif before.options - after.options or after.options.difference(before.options, after.kind.widening):
-        return partial(stranding.refuse_misfits, layer, after, [], "options", _("They would no longer fit the layer."))
-    elif removed := [label for label in before.labels if label not in after.labels]:
-        cause = _("To change %(names)s, use “Rename, merge or retire a label”.") % {"names": ", ".join(removed)}
-        return partial(stranding.refuse_misfits, layer, after, removed, "labels", cause)
-    return None
-
-
-def remove_layer(layer: Layer) -> None:
-    """A task goes with its last layer."""
-    with transaction.atomic():
-        corpus.amend(layer.project)
-        stranding.refuse_if_used(layer, layer.scheme(), "name", _("The layer cannot be removed."))
-        if not layer.project.layers.exclude(pk=layer.pk).exists():
-            raise ValidationError({"name": _("A project needs a layer. Add another one first.")})
-        _drop_rules(layer, layer.name)
-        _move_drafts(layer, layer.name, None)
-        log.record("scheme", layer.project, f"layer {layer.name} removed")
-        layer.delete()
-        if others := layer.task.layers.exists():
-            layer.task.items.filter(version__gt=0).update(pending=True)
-        else:
-            removal.delete_task(layer.task)
-    if not others:
-        enqueue("removal", layer.project_id)
-    enqueue("refresh", layer.project_id)
-
-
-def _drop_rules(layer: Layer, name: str) -> None:
-    kept = [each for each in layer.task.rules if name not in (each["layer"], each["other"])]
-    Task.objects.filter(pk=layer.task_id).update(rules=kept)
-
-
-def _move_drafts(layer: Layer, old: str, new: str | None) -> None:
-    drafts = Assignment.objects.filter(item__task=layer.task_id, draft__contains=pack(old) + ":")
-    for key, draft in drafts.values_list("id", "draft"):
-        if old in draft:
-            value = draft.pop(old)
-            Assignment.objects.filter(pk=key).update(draft=draft | ({new: value} if new else {}) or None)
-
-
-def _save(layer: Layer, changes: dict[str, Any]) -> None:
+def save_layer(layer: Layer, changes: dict[str, Any], by: User | None = None) -> None:
     changed = _set(layer, changes)
     layer.full_clean(exclude=["name"])
     kind = KINDS[layer.kind]
@@ -194,4 +122,4 @@ def _save(layer: Layer, changes: dict[str, Any]) -> None:
         )
     layer.save()
     if changed:
-        log.record("scheme", layer.project, f"layer {layer.name}: {changed}")
+        log.record("scheme", layer.project, f"layer {layer.name}: {changed}", by=by)

@@ -11,7 +11,7 @@ from hakam_corpus.kinds import KINDS
 from hakam_projects.projects.access import page
 from hakam_projects.projects.models import Member, Project, Role
 from hakam_projects.refusals import refusals_on
-from hakam_projects.workspace import removal, scheme
+from hakam_projects.workspace import removal, revising, scheme
 from hakam_projects.workspace.forms import LayerForm, NewLayerForm, ProjectForm, TaskForm, label_rows
 
 
@@ -56,12 +56,9 @@ def layer(request: HttpRequest, member: Member, layer_id: int) -> HttpResponse:
     form, rows, name = LayerForm(request.POST or None, found), label_rows(request.POST or None, found), found.name
     if form.is_valid() and rows.is_valid():
         with refusals_on(form):
-            if "remove" in request.POST:
-                scheme.remove_layer(found)
-            else:
-                scheme.change_layer(
-                    found, labels=[row for row in rows.cleaned_data if row.get("name")], **form.cleaned_data
-                )
+            changes = form.cleaned_data | {"labels": [row for row in rows.cleaned_data if row.get("name")]}
+            if mend := revising.request(found, member, None if "remove" in request.POST else changes):
+                return redirect("mend", member.project.slug, mend.pk)
             return redirect(request.path) if "more" in request.POST else _saved(request, member)
     return render(
         request,

@@ -1,7 +1,8 @@
 """Refuses a change of a layer that would strand stored annotations, with their count."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -11,82 +12,96 @@ from django.utils.translation import ngettext
 
 from hakam_corpus.errors import AnswerError
 from hakam_corpus.kinds import Scheme
+from hakam_corpus.progress import Progress
 from hakam_projects.adjudication.models import Gold
 from hakam_projects.annotation import answers, items
-from hakam_projects.annotation.models import Annotation
-from hakam_projects.database import pack
+from hakam_projects.annotation.models import Annotation, Key
+from hakam_projects.database import pack, unpack
 from hakam_projects.projects import labels
-from hakam_projects.projects.models import Layer
+from hakam_projects.projects.models import STEP, Layer
 
 MOST_COUNTED = 1000  # of the annotations that stand in the way of a change
+STRETCH = 2000  # sentences that are read together
+_MOST_SOUGHT = 200  # labels; past these, the database is not asked to look for them
 
 
 class Newest(NamedTuple):
     """The last ids of annotations and of gold, whose rows never change their values."""
 
-    annotation: int = 0
-    gold: int = 0
+    annotation: int
+    gold: int
 
 
 def newest() -> Newest:
     return Newest(*(model.objects.aggregate(last=Max("id", default=0))["last"] for model in (Annotation, Gold)))
 
 
-def _refuse(count: int, field: str, cause: str) -> None:
-    if count > MOST_COUNTED:
-        used = _("This would affect over %(count)d stored annotations.") % {"count": MOST_COUNTED}
-        raise ValidationError({field: f"{used} {cause}"})
-    if count:
-        used = ngettext(
-            "This would affect %(count)d stored annotation.", "This would affect %(count)d stored annotations.", count
-        )
-        raise ValidationError({field: f"{used % {'count': count}} {cause}"})
+@dataclass
+class Check:
+    """What a change asks of a layer's current values: that they fit `scheme`, or without one that there are none."""
 
+    layer: Layer
+    name: str  # under which answers hold them
+    field: str
+    cause: str
+    scheme: Scheme | None = None
+    removed: Sequence[str] = ()  # where only a value with one of these labels can fail
 
-def refuse_if_used(layer: Layer, scheme: Scheme, field: str, cause: str) -> None:
-    mention = pack(scheme.name) + ":"
-    given = answers.submitted().filter(assignment__item__task=layer.task_id, answer__contains=mention)
-    keys = layer.task.keys.filter(answer__contains=mention)
-    stored = (answer for rows in (given, keys) for answer in rows.values_list("answer", flat=True).iterator())
-    used = sum(islice((1 for answer in stored if scheme.name in answer), MOST_COUNTED + 1))
-    _refuse(used + layer.gold.filter(current=True)[: MOST_COUNTED + 1].count(), field, cause)
+    def everything(self, progress: Progress) -> None:
+        count, last = 0, self.layer.task.items.aggregate(last=Max("position", default=0))["last"]
+        for start in range(0, last + 1, STRETCH * STEP):
+            progress(start / (last + 1))
+            count += self._misfits(Newest(0, 0), position__gte=start, position__lt=start + STRETCH * STEP)
+            if count > MOST_COUNTED:
+                break
+        self._refuse(count)
 
+    def since(self, known: Newest, progress: Progress) -> None:
+        if sum(newest()) - sum(known) > 10 * STRETCH:  # an import, which is too much to read at once
+            self.everything(progress)
+        else:
+            self._refuse(self._misfits(known))
 
-def _stored(layer: Layer, having: Sequence[str], after: Newest) -> Iterator[tuple[items.Text, Any]]:
-    """The layer's current values. With `having`, at least those in which one of these labels occurs."""
-
-    def mentions(column: str) -> Q:
-        return (
-            Q(
-                *(Q(**{f"{column}__contains": labels.mention(label)}) for label in having),
-                _connector=Q.OR,
-            )
-            if len(having) <= 200
-            else Q()
-        )
-
-    given = answers.submitted().filter(
-        mentions("answer"), id__gt=after.annotation, assignment__item__task=layer.task_id
-    )
-    for sentence, document, answer in given.values_list(
-        "assignment__item__sentence", "assignment__item__document", "answer"
-    ).iterator():
-        if layer.name in answer:
-            yield (sentence, document), answer[layer.name]
-    for sentence, document, answer in layer.task.keys.values_list("item__sentence", "item__document", "answer"):
-        if layer.name in answer:
-            yield (sentence, document), answer[layer.name]
-    gold = Gold.objects.filter(mentions("value"), id__gt=after.gold, layer=layer, current=True)
-    for sentence, document, value in gold.values_list("item__sentence", "item__document", "value").iterator():
-        yield (sentence, document), value
-
-
-def refuse_misfits(layer: Layer, scheme: Scheme, having: Sequence[str], field: str, cause: str, after: Newest) -> None:
-    count, stored = 0, _stored(layer, having, after)
-    while count <= MOST_COUNTED and (batch := list(islice(stored, 500))):
-        for text, (_ids, value) in zip(items.passages([ids for ids, _value in batch]), batch, strict=True):
+    def _misfits(self, after: Newest, **within: int) -> int:
+        if not self.scheme:
+            return sum(1 for _found in self._stored(after, within))
+        alike = Counter((text, pack(value)) for text, value in self._stored(after, within))
+        count = 0
+        for text, ((_ids, value), copies) in zip(
+            items.passages([ids for ids, _value in alike]), alike.items(), strict=True
+        ):
             try:
-                scheme.kind.validate(value, text, scheme)
+                self.scheme.kind.validate(unpack(value), text, self.scheme)
             except AnswerError:
-                count += 1
-    _refuse(count, field, cause)
+                count += copies
+        return count
+
+    def _stored(self, after: Newest, within: dict[str, Any]) -> Iterator[tuple[items.Text, Any]]:
+        def of(item: str) -> Q:
+            return Q(**{f"{item}__{name}": value for name, value in (within | {"task": self.layer.task_id}).items()})
+
+        def mentions(column: str) -> Q:
+            sought = self.removed if len(self.removed) <= _MOST_SOUGHT else ()
+            return Q(*(Q(**{f"{column}__contains": labels.mention(label)}) for label in sought), _connector=Q.OR)
+
+        given = answers.submitted().filter(of("assignment__item"), mentions("answer"), id__gt=after.annotation)
+        keys = Key.objects.filter(of("item"), task=self.layer.task_id)
+        for rows, item in ((given, "assignment__item"), (keys, "item")):
+            for sentence, document, answer in rows.values_list(f"{item}__sentence", f"{item}__document", "answer"):
+                if self.name in answer:
+                    yield (sentence, document), answer[self.name]
+        gold = Gold.objects.filter(of("item"), mentions("value"), id__gt=after.gold, layer=self.layer, current=True)
+        for sentence, document, value in gold.values_list("item__sentence", "item__document", "value"):
+            yield (sentence, document), value
+
+    def _refuse(self, count: int) -> None:
+        if count > MOST_COUNTED:
+            used = _("This would affect over %(count)d stored annotations.") % {"count": MOST_COUNTED}
+            raise ValidationError({self.field: f"{used} {self.cause}"})
+        if count:
+            used = ngettext(
+                "This would affect %(count)d stored annotation.",
+                "This would affect %(count)d stored annotations.",
+                count,
+            )
+            raise ValidationError({self.field: f"{used % {'count': count}} {self.cause}"})
