@@ -56,20 +56,3 @@ def refusal(error: Exception, context: dict[str, Any]) -> Response | None:
         takes = context["request"].parsers[0].media_type
         error.detail = exceptions.ErrorDetail(_("Send this call's body as %(type)s.") % {"type": takes})
     return views.exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)
-
-
-def with_refusals(result: dict[str, Any], **_context: Any) -> dict[str, Any]:
-    """Adds to the OpenAPI schema what any call may answer, and that a download has the type of its file."""
-    body = {"application/json": {"schema": {"type": "object"}}}
-    shared = {
-        "4XX": {"description": "Refused. `detail` says why, or each field at fault does.", "content": body},
-        "503": {"description": "The database is away or the disk is full. Repeat the call.", "content": body},
-    }
-    for path in result["paths"].values():
-        for operation in path.values():
-            for content in (each.get("content", {}) for each in operation["responses"].values()):
-                for kind in ("application/json", "application/octet-stream"):
-                    if content.get(kind, {}).get("schema", {}).get("format") == "binary":
-                        content["*/*"] = content.pop(kind)
-            operation["responses"] |= shared
-    return result

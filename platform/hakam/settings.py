@@ -201,7 +201,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "hakam.api.with_refusals"],
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "hakam.schema.with_refusals"],
     "ENUM_NAME_OVERRIDES": {
         "RoleEnum": "hakam_projects.projects.models.ROLE_CHOICES",
         "ImportFormatEnum": "hakam_projects.exchange.forms.IMPORT_FORMATS",

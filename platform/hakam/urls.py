@@ -5,6 +5,7 @@ from django.views.decorators.gzip import gzip_page
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from hakam.locale.views import Scripts
+from hakam.schema import SchemaGenerator
 from hakam_projects.accounts import urls as accounts
 from hakam_projects.adjudication import urls as adjudication
 from hakam_projects.administration import urls as administration
@@ -35,7 +36,7 @@ calls = [
     *releases.calls,
     *coaching.calls,
     *discussion.calls,
-    path("schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("schema/", SpectacularAPIView.as_view(generator_class=SchemaGenerator), name="api-schema"),
     path(
         "docs/",
         SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="administration/api.html"),

@@ -1,7 +1,7 @@
 """What the ORM is too slow for: compact JSON columns, long lists of ids, and prepared queries."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -67,13 +67,23 @@ def query(sql: str, params: Params) -> list[tuple[Any, ...]]:
         with database.cursor() as cursor:
             cursor.execute(sql, params)
             return cursor.fetchall() if cursor.description else []
-    import psycopg
-
     database.ensure_connection()
     with database.wrap_database_errors:
-        prepared: Any = psycopg.Cursor(database.connection)  # unlike Django's, this one prepares its statements
+        prepared, sql = (_cursor if len(params) < 50 else _cursor.__wrapped__)(database.connection, sql)
         (database.make_debug_cursor if database.queries_logged else database.make_cursor)(prepared).execute(sql, params)
-        return [] if prepared.rownumber is None else prepared.fetchall()
+        if prepared.rownumber is None:
+            return []
+        rows: list[tuple[Any, ...]] = prepared.fetchall()
+        prepared.pgresult.clear()  # or the cursor would hold them
+        return rows
+
+
+@lru_cache(500)
+def _cursor(raw: Any, sql: str) -> tuple[Any, str]:
+    """Unlike Django's, it prepares its statement. Given the very same string again, it keeps its converters too."""
+    import psycopg
+
+    return psycopg.Cursor(raw), sql
 
 
 def fetch(source: str, params: Params, **tables: type[models.Model]) -> list[list[Any]]:
