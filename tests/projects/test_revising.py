@@ -99,7 +99,7 @@ def test_allowing_more_reads_no_annotations(study):
     with CaptureQueriesContext(connection) as asked:
         made.change_layer("entities", options=["nested", "crossing", "partial_words"])
     assert "crossing" in made.layer("entities")["options"]
-    assert not any("annotation_annotation" in each["sql"] for each in asked)
+    assert not any("annotation_annotation" in str(each["sql"]) for each in asked)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_in_a_large_task_a_job_makes_the_change_once_in_the_leads_name(large):
     before = large.layer("entities")
     with CaptureQueriesContext(connection) as asked:
         mend = large.change_layer("entities", status=202, labels=["LOC", "ORG"])
-    assert not any("annotation_assignment" in each["sql"] for each in asked)
+    assert not any("annotation_assignment" in str(each["sql"]) for each in asked)
     assert large.layer("entities") == before
     assert "Changing a layer" in large.lead.page(f"settings/mends/{mend['id']}/")
     assert followed(large, mend)["affected"] is not None
@@ -157,3 +157,12 @@ def test_a_job_removes_the_unused_layer_of_a_large_task_with_the_task(large):
 def test_what_is_wrong_in_itself_is_refused_at_once_in_a_large_task(large):
     assert "needs at least one label" in str(large.change_layer("entities", status=400, labels=[]))
     assert "needs a layer" in str(large.lead.call("delete", f"layers/{large.layer('entities')['id']}/", status=400))
+
+
+@pytest.mark.parametrize("labels, status", [(["0", "5"], 400), (["8", "10"], 400), (["1", "7"], 200)])
+def test_a_numeric_scale_keeps_its_values_within_its_ends(study, labels, status):
+    made = study("sentiment")
+    made.add_layer("score", "scale", ["0", "10"], size="document", options=["numeric"])
+    made.load([{"text": "Yaxshi", "score": 7}], "--gold")
+    outcome = made.change_layer("score", status=status, labels=labels)
+    assert ("affect 1 stored annotation." in str(outcome)) == (status == 400)

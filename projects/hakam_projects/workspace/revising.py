@@ -105,7 +105,10 @@ class _Revision:
             return Check(layer, before.name, "name", _("The layer keeps its name and kind."))
         if before.options - after.options or after.options.difference(before.options, after.kind.widening):
             return Check(layer, before.name, "options", _("They would no longer fit the layer."), after)
-        if removed := [label for label in before.labels if label not in after.labels]:
+        removed = [label for label in before.labels if label not in after.labels]
+        if removed and after.kind.bounded(after):  # values lie between the labels, and do not name them
+            return Check(layer, before.name, "labels", _("They would no longer fit the layer."), after)
+        if removed:
             cause = _("To change %(names)s, use “Rename, merge or retire a label”.") % {"names": ", ".join(removed)}
             return Check(layer, before.name, "labels", cause, after, removed)
         return None
