@@ -109,6 +109,15 @@ def test_chains_are_moved_merged_undone_and_split(desk):
     assert made.answers("coreference") == [[[[1, 1]], [[3, 3], [7, 7]], [[6, 6]], [[7, 8]]]]
 
 
+def test_a_long_document_is_shown_to_its_end_and_its_last_word_can_be_marked(desk):
+    made = desk("coreference", ["Ali uyga keldi. " * 200 + "Vali"])
+    page = made.open()
+    expect(page.locator(".bracketed .form")).to_have_count(801)
+    word(page, 800).click()
+    press(page, "n", "Enter")
+    assert made.answers("coreference") == [[[[801, 801]]]]
+
+
 def test_adjudicating_coreference(desk):
     def marked(*chains):
         mentions = [

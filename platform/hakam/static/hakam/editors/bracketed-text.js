@@ -3,29 +3,46 @@
 import { make } from "../dom.js";
 
 const WORDS_IN_A_BLOCK = 80;
+const WORDS_IN_VIEW = 600; // the rest are added once these are on screen
 
 /** @typedef {{first: number, last: number, name: string, colour: string}} Bracket `first` and `last` are indexes. */
 
 export class BracketedText {
+  /** @type {HTMLElement[]} */
+  #words = [];
+  #item;
+  #block = make("p");
+  #inBlock = 0;
+
   /** @param {Item} item */
   constructor({ text, tokens }) {
-    const letters = [...text];
+    this.#item = { letters: [...text], tokens };
     this.element = make("div", { class: "bracketed" });
-    this.words = tokens.map(({ form }, index) => make("span", { class: "form", "data-at": `${index}` }, form));
     /** The brackets at each word that has any. @type {Map<number, {signature: string, signs: HTMLElement[]}>} */
     this.drawn = new Map();
     /** @type {Record<string, HTMLElement[]>} */
     this.classed = {};
-    // The browser lays out only the blocks that are in view.
-    let [block, size] = [make("p"), Infinity];
-    for (const [index, { start }] of tokens.entries()) {
-      const previous = tokens[index - 1];
-      const gap = previous ? letters.slice(previous.end, start).join("") : "";
-      if (!previous || gap.includes("\n") || (size > WORDS_IN_A_BLOCK && gap && /^[.!?…؟]/.test(previous.form))) {
-        [block, size] = [this.element.appendChild(make("p", { dir: "auto" })), 0];
-      } else if (gap) block.append(" ");
-      block.append(this.words[index]);
-      size += 1;
+    this.#reach(WORDS_IN_VIEW);
+    requestAnimationFrame(() => setTimeout(() => this.#reach(Infinity)));
+  }
+
+  /** @param {number} at */
+  word(at) {
+    this.#reach(at);
+    return this.#words[at];
+  }
+
+  /** Add the words up to this one, in blocks, of which the browser lays out only those in view. @param {number} last */
+  #reach(last) {
+    const { letters, tokens } = this.#item;
+    for (let at = this.#words.length; at <= last && at < tokens.length; at += 1) {
+      const previous = tokens[at - 1];
+      const gap = previous ? letters.slice(previous.end, tokens[at].start).join("") : "";
+      if (!previous || gap.includes("\n") || (this.#inBlock > WORDS_IN_A_BLOCK && gap && /^[.!?…؟]/.test(previous.form))) {
+        [this.#block, this.#inBlock] = [this.element.appendChild(make("p", { dir: "auto" })), 0];
+      } else if (gap) this.#block.append(" ");
+      this.#words.push(this.#block.appendChild(make("span", { class: "form", "data-at": `${at}` }, tokens[at].form)));
+      this.#inBlock += 1;
     }
   }
 
@@ -43,8 +60,8 @@ export class BracketedText {
       const opening = here.filter(({ first }) => first === at).map((each) => sign(each, "["));
       const closing = here.filter(({ last }) => last === at).reverse().map((each) => sign(each, "]", make("sub", { dir: "ltr" }, each.name)));
       old?.signs.forEach((each) => each.remove());
-      this.words[at].before(...opening);
-      this.words[at].after(...closing);
+      this.word(at).before(...opening);
+      this.word(at).after(...closing);
       this.drawn.set(at, { signature, signs: [...opening, ...closing] });
     }
   }
@@ -52,7 +69,8 @@ export class BracketedText {
   /** Give a class to these stretches of words, and take it from all others. @param {string} name @param {[number, number][]} stretches */
   highlight(name, stretches) {
     for (const word of this.classed[name] ?? []) word.classList.remove(name);
-    this.classed[name] = stretches.flatMap(([first, last]) => this.words.slice(first, last + 1));
+    for (const [, last] of stretches) this.#reach(last);
+    this.classed[name] = stretches.flatMap(([first, last]) => this.#words.slice(first, last + 1));
     for (const word of this.classed[name]) word.classList.add(name);
   }
 }

@@ -40,7 +40,7 @@ export function create({ host, item, change, moved }) {
   /** @param {Mention} mention */
   const spelled = (mention) => tokens.slice(stretch(mention)[0], stretch(mention)[1] + 1).map(({ form }) => form).join(" ");
   const [text, chains] = [new BracketedText(item), new ChainList(spelled, choose)];
-  const cursor = new Cursor(tokens.length, (at) => text.words[at].getBoundingClientRect(), followCursor);
+  const cursor = new Cursor(tokens.length, (at) => text.word(at).getBoundingClientRect(), followCursor);
   const advice = byTouch()
     ? gettext("Tap the first and the last word of a mention. Then choose its chain, or start a new one.")
     : gettext("Select a mention with the mouse, or with Shift and the arrows. Then choose its chain, or start a new one.");
@@ -68,7 +68,7 @@ export function create({ host, item, change, moved }) {
   function followCursor() {
     merging = false;
     drawSelection();
-    text.words[cursor.at].scrollIntoView({ block: "nearest" });
+    text.word(cursor.at).scrollIntoView({ block: "nearest" });
     moved();
   }
 
@@ -146,7 +146,7 @@ export function create({ host, item, change, moved }) {
         const order = (/** @type {number[]} */ [from, to]) => from - cursor.first || cursor.last - to;
         const next = key === " " ? inOrder().find((each) => order(each) > 0) : inOrder().findLast((each) => order(each) < 0);
         if (next) cursor.select(...next);
-      } else return cursor.press(key, /** @type {HTMLElement} */ (text.words[cursor.at].closest("p")));
+      } else return cursor.press(key, /** @type {HTMLElement} */ (text.word(cursor.at).closest("p")));
       return true;
     },
     here() {
