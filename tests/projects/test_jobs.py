@@ -53,9 +53,12 @@ def test_slow_work_rests_between_runs():
     assert [Job.objects.get(pk=job).subject for job in running.due()] == [8]
 
 
-@pytest.mark.parametrize("refresh_in, seconds", [(1, 48), (600, 16)])
-def test_it_rests_longer_while_answers_keep_coming(refresh_in, seconds):
-    Job.objects.create(kind="record", subject=7, state="done", seconds=2)
+@pytest.mark.parametrize(
+    "took, refresh_in, seconds", [([2, 2, 2], 1, 48), ([2, 2, 2], 600, 16), ([2], 1, 16), ([0.1, 0.1, 2], 1, 16)]
+)
+def test_work_that_is_always_slow_rests_longer_while_answers_keep_coming(took, refresh_in, seconds):
+    for each in took:
+        Job.objects.create(kind="record", subject=7, state="done", seconds=each)
     queue.enqueue("refresh", 1, refresh_in)
     queue.enqueue_rested("record", 7)
     left = Job.objects.get(kind="record", state="queued").due_at - timezone.now()

@@ -44,12 +44,14 @@ def enqueue(kind: str, subject: int, delay: float = 0) -> int:
 def enqueue_rested(kind: str, subject: int) -> None:
     """For work that rereads a whole project. It rests between runs, so that a busy project cannot occupy a worker."""
     jobs = Job.objects.filter(kind=kind, subject=subject)
-    last = jobs.filter(state=Job.State.DONE).order_by("-id").first()
+    recent = list(jobs.filter(state=Job.State.DONE).order_by("-id")[:3])
+    last = recent[0] if recent else None
     rested = (timezone.now() - last.due_at).total_seconds() if last and not jobs.filter(state=Job.State.RUNNING) else 0
     soon = timezone.now() + timedelta(seconds=2)
-    answering = Job.objects.filter(kind="refresh", state=Job.State.QUEUED, due_at__lte=soon).exists()
-    delay = (BUSY_REST if answering else REST) * last.seconds - rested if last else 0
-    enqueue(kind, subject, min(max(0, delay), LONGEST_REST))
+    rest = REST * last.seconds if last else 0
+    if len(recent) == 3 and Job.objects.filter(kind="refresh", state=Job.State.QUEUED, due_at__lte=soon).exists():
+        rest = max(rest, BUSY_REST * min(each.seconds for each in recent))  # a first run also loads its libraries
+    enqueue(kind, subject, min(max(0, rest - rested), LONGEST_REST))
 
 
 def announce(job_id: int, delay: float = 0) -> None:
