@@ -40,6 +40,27 @@ def test_the_job_of_a_dead_worker_is_taken_over_when_its_lease_ends(seconds_left
     assert Job.objects.get().state == state and len(calls) == (state == "done")
 
 
+def again(subject, progress):
+    """Asks for the same work, and for other work, while it runs."""
+    calls.append(subject)
+    if len(calls) == 1:
+        twin, other = queue.enqueue("again", subject), queue.enqueue("again", 8)
+        assert running.due() == [other]
+        running.run(twin)
+        running.run(other)
+
+
+def test_runs_of_the_same_work_take_turns(settings, monkeypatch):
+    settings.HAKAM_JOBS |= {"again": f"{__name__}.again"}
+    announced = []
+    monkeypatch.setattr(queue, "announce", lambda job, delay=0: announced.append(job))
+    running.run(queue.enqueue("again", 7))
+    [twin] = running.due()
+    assert calls == [7, 8] and announced == [twin]
+    run_jobs()
+    assert calls == [7, 8, 7]
+
+
 def test_a_failure_is_visible_and_gives_nothing_away():
     running.run(queue.enqueue("fail", 7))
     job = Job.objects.get()

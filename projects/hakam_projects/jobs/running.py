@@ -10,7 +10,7 @@ from functools import partial
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.db import DatabaseError, InterfaceError, OperationalError, connection
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext_noop
@@ -26,8 +26,17 @@ MOST_ATTEMPTS = 3
 KEEP_FINISHED = timedelta(hours=1)
 
 
+def _unheld() -> QuerySet[Job]:
+    """Work that nobody is doing. Runs of the same work take turns, or a slow one would fill every process."""
+    held = Job.objects.filter(
+        kind=OuterRef("kind"), subject=OuterRef("subject"), state=Job.State.RUNNING, due_at__gt=timezone.now()
+    )
+    free = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, due_at__lte=timezone.now())
+    return Job.objects.filter(free, ~Exists(held))
+
+
 def due(*, short: bool | None = None) -> list[int]:
-    jobs = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING], due_at__lte=timezone.now())
+    jobs = _unheld().filter(due_at__lte=timezone.now())
     if short is not None:
         jobs = jobs.filter(Q(kind__in=settings.HAKAM_SHORT_JOBS, _negated=not short))
     return list(jobs.order_by("due_at").values_list("id", flat=True))
@@ -54,12 +63,9 @@ def _give_way(job: Job) -> None:
 
 
 def run(job_id: int) -> None:
-    """Does nothing if the job is finished or another worker holds it."""
-    now = timezone.now()
-    free = Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, due_at__lte=now)
-    if not Job.objects.filter(free, pk=job_id).update(
-        state=Job.State.RUNNING, started_at=now, due_at=now + LEASE, attempts=F("attempts") + 1
-    ):
+    """Does nothing if the job is finished, or another worker holds it or the same work."""
+    now, wanted = timezone.now(), _unheld().filter(pk=job_id)
+    if not wanted.update(state=Job.State.RUNNING, started_at=now, due_at=now + LEASE, attempts=F("attempts") + 1):
         return
     job = Job.objects.get(pk=job_id)
     mine = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempts=job.attempts)
@@ -91,6 +97,8 @@ def run(job_id: int) -> None:
         ended = timezone.now()
         mine.update(state=Job.State.DONE, due_at=ended, seconds=(ended - now).total_seconds())
     progress.forget(job_id)
+    for waiting in _unheld().filter(kind=job.kind, subject=job.subject, due_at__lte=timezone.now()):
+        queue.announce(waiting.pk)
 
 
 @contextmanager
