@@ -91,10 +91,11 @@ def _term(term: str) -> str:
 Place = tuple[int, int]  # a text's number, and a word's index in it
 
 
-def variations(texts: Iterable[str], *, whole: bool) -> Iterator[dict[int, list[Place]]]:
-    """Each word between the same two neighbours that is labelled in several ways, as its places by labelling.
+def variations(texts: Iterable[str], most: int, *, whole: bool) -> tuple[int, list[dict[int, list[Place]]]]:
+    """Words between the same two neighbours that are labelled in several ways.
 
-    With `whole`, the unit is a text, and its context is its words. The most frequent come first.
+    Returns their number, and the `most` frequent as their places by labelling. With `whole`, the unit is a text, and
+    its context is its words.
     """
     import numpy as np
 
@@ -108,13 +109,15 @@ def variations(texts: Iterable[str], *, whole: bool) -> Iterator[dict[int, list[
         else:
             contexts.extend(map(hash, zip(("", *words), words, (*words[1:], ""), strict=False)))
             said.extend(map(hash, tags))
-    order = np.lexsort((said, contexts))
+    order = np.argsort(contexts)
     context, label = np.asarray(contexts)[order], np.asarray(said)[order]
     varied = np.unique(context[1:][(context[1:] == context[:-1]) & (label[1:] != label[:-1])])
     first, last = np.searchsorted(context, varied), np.searchsorted(context, varied, "right")
-    for at in np.lexsort((np.minimum(order[first], order[last - 1]), first - last)):
+    earliest, found = [order[start:end].min() for start, end in zip(first, last, strict=True)], []
+    for at in np.lexsort((earliest, first - last))[:most]:
         rows = np.sort(order[first[at] : last[at]])
         groups = defaultdict(list)
         for row, number in zip(rows.tolist(), (np.searchsorted(starts, rows, "right") - 1).tolist(), strict=True):
             groups[said[row]].append((number, row - starts[number]))
-        yield groups
+        found.append(dict(groups))
+    return len(varied), found

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from django.utils import timezone
@@ -35,12 +34,12 @@ def survey(layer: Layer, progress: Progress = silent) -> None:
             owners.append(item)
             yield terms
 
-    found = searching.variations(texts(), whole=_whole(layer))
+    count, found = searching.variations(texts(), MOST_KEPT, whole=_whole(layer))
     kept = [
         [[len(places), [(owners[text], word) for text, word in places[:MOST_PLACES]]] for places in groups.values()]
-        for groups in islice(found, MOST_KEPT)
+        for groups in found
     ]
-    made = {"variations": kept, "count": len(kept) + sum(1 for _each in found), "made_at": timezone.now()}
+    made = {"variations": kept, "count": count, "made_at": timezone.now()}
     Survey.objects.update_or_create(layer=layer, defaults=made)
 
 
