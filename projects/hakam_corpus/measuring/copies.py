@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
+from sys import intern
 from typing import Any
 
 from hakam_corpus import formats
@@ -28,10 +29,15 @@ class Copy:
 
     def __init__(self, annotator: str, source: Source) -> None:
         self.annotator, self.source, self.format = annotator, source, formats.recognise(source).name
-        self.documents = list(formats.read(source))
+        self.documents: list[Document] = []
         self.inventory: Inventory = {}
-        for document in self.documents:
+        for document in formats.read(source):
             formats.take_stock(document, self.inventory)
+            self.documents.append(document)
+            for sentence in document.sentences:  # one object for each spelling needs a fraction of the memory
+                sentence.words.forms, columns = tuple(map(intern, sentence.words.forms)), sentence.markup.columns
+                for name, cells in columns.items():
+                    columns[name] = tuple(map(intern, cells))
 
     def rename(self, old: str, new: str) -> None:
         """Let one field stand in for another."""
