@@ -15,6 +15,7 @@ from hakam_corpus.kinds import Scheme
 from hakam_corpus.measuring import confusion
 from hakam_corpus.measuring.grid import Grid, Pairs
 from hakam_corpus.measuring.tallies import Figures
+from hakam_corpus.progress import Progress, part, silent
 from hakam_scoring.estimate import Ints, ranges
 from hakam_scoring.ratings import groups
 
@@ -77,8 +78,9 @@ class Agreement:
             self._gold.add(passage, (0, 1), (gold, value))
             self._judged.append(self._names[name])
 
-    def result(self) -> dict[str, Any]:
+    def result(self, progress: Progress = silent) -> dict[str, Any]:
         measures, answered = self.tally.measures(), np.asarray(self._answered)
+        progress(0.7)
         return summary(
             measures,
             self.tally.by_label(),
@@ -88,11 +90,11 @@ class Agreement:
             skewed=self.tally.skewed(),
         ) | {"disputed": self._disputed}
 
-    def details(self, step: int) -> tuple[dict[str, Any], list[Any]]:
+    def details(self, step: int, progress: Progress = silent) -> tuple[dict[str, Any], list[Any]]:
         """The trend in steps of so many items, the people, and the confusions with their items."""
         matrix, examples = confusion.confusion(self._labels, self._pairs, self._keys)
         return {
-            "trend": self._trend(step),
+            "trend": self._trend(step, part(progress, 0.1, 0.9)),
             "paired": self.tally.paired,
             **self._people(),
             "confusion": matrix,
@@ -102,7 +104,7 @@ class Agreement:
     def _pairs(self) -> Pairs:
         return Pairs.within(np.array(self._answered, dtype=np.intp))
 
-    def _trend(self, step: int) -> list[dict[str, Any]]:
+    def _trend(self, step: int, progress: Progress) -> list[dict[str, Any]]:
         """Each point is about its own items alone, so that a change shows at once. The last may have fewer."""
         answered, times = np.array(self._answered, dtype=np.intp), np.asarray(self._times)
         sizes = answered * (answered - 1) // 2
@@ -111,6 +113,7 @@ class Agreement:
         step *= 1 + max(len(shared) - 1, 0) // (step * MOST_POINTS)
         points = []
         for at in range(0, len(shared), step):
+            progress(at / len(shared))
             items = np.sort(shared[at : at + step])
             figure = self.tally.over(items, self._pairs.take(ranges(starts[items], sizes[items])))
             points.append({"items": at + len(items), "until": float(times[items].max()), **asdict(figure)})

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Case, Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce, Greatest
 from django.utils.crypto import salted_hmac
@@ -182,6 +182,8 @@ def sync(task: Task, progress: Progress = silent) -> None:
             undecided = task.items.filter(closed=False, **inside)
             share_out(task, undecided)
             undecided.filter(version__gt=0, pending=False).update(pending=True)
+            if connection.vendor == "postgresql":  # or the checks would pile up until the commit
+                connection.check_constraints()
             step(1)
         Task.objects.filter(pk=task.pk).update(synced=True)
     task.synced = True

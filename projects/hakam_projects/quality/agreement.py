@@ -102,12 +102,12 @@ def _measure_task(
         each.pace = pace
     for _number, step in steps(part(progress, READING, 1), range(len(layers))):
         _key, layer, agreement, unhelped = layers.pop(0)  # so that its arrays are freed before the next one's are made
-        details, examples = agreement.details(task.project.trend_step)
+        details, examples = agreement.details(task.project.trend_step, part(step, 0, 0.5))
         step(0.5)
         for name, person in details["people"].items():
             person["seconds_per_item"] = pace.get(name)
-        independent = unhelped and unhelped.result()
-        found[layer] = {"task": task.name} | agreement.result() | details | {"independent": independent}, examples
+        details["independent"] = unhelped and unhelped.result()
+        found[layer] = {"task": task.name} | agreement.result(part(step, 0.5, 1)) | details, examples
         step(1)
     return found
 

@@ -17,7 +17,7 @@ from hakam_corpus.bestworst.answers import dimensions as named_in
 from hakam_corpus.bestworst.choices import Reading
 from hakam_corpus.errors import InputError, about
 from hakam_corpus.formats import Source
-from hakam_corpus.progress import Progress, silent
+from hakam_corpus.progress import Progress, part, silent, steps
 from hakam_projects.annotation import items
 from hakam_projects.annotation.models import Annotation, Assignment, Item
 from hakam_projects.bulk import refresh_statistics
@@ -50,7 +50,7 @@ def run(
         raise ValidationError({"mode": cause})
     report = Report()
     with gathered(files, report.notes) as found, transaction.atomic():
-        work, sources = _Import(project, options, report), defaultdict(list)
+        work, sources = _Import(project, options, report), defaultdict[str, list[Source]](list)
         for file in found:
             source = Source(file.path, file.name, options.format, options.encoding, notes=report.notes)
             held = contents(source) if options.mode == Mode.TEXT or len(found) > 1 else "judgments"
@@ -60,15 +60,13 @@ def run(
         if sources["items"] and options.mode in KEYED:
             cause = _("Import items on their own. They are ranked, and checks and training are not.")
             raise InputError(cause, file=sources["items"][0].name)
-        steps = [
-            (work.items, sources["items"]),
-            (work.tuples, sources["tuples"]),
-            (work.judgments, sources["judgments"]),
-        ]
-        for done, (step, source) in enumerate((step, each) for step, own in steps for each in own):
+        takers = {"items": work.items, "tuples": work.tuples, "judgments": work.judgments}
+        in_order = ((take, each) for held, take in takers.items() for each in sources[held])
+        for (take, source), step in steps(part(progress, 0, 0.9), in_order):
+            source.progress, work.progress = part(step, 0, 0.2), part(step, 0.2, 1)
             with about(source.name):
-                step(source)
-            progress((done + 1) / (len(found) + 1))
+                take(source)
+            step(1)
         work.finish()
         transaction.set_rollback(preview)
     return asdict(report) | {
@@ -90,6 +88,7 @@ class _Import:
         self.task = self.design.task
         self.named: dict[str, tuple[str, ...]] | None = None  # the tuples that Potato's answers only name
         self.outgrown = False  # the design has new items or tuples to take account of
+        self.progress: Progress = silent  # through the current file, once it has been read
         items.sync(self.task)
 
     def _origin(self, source: Source) -> Origin:
@@ -198,7 +197,9 @@ class _Import:
                 found = [each for each in found if whose[each.annotator] != nobody] + fresh
         asked = self._asked([each.items for each in found], Counter())
         given = [(whose[each.annotator].pk, each) for each in found]
-        self.report.counts += storing.store(self.task, given, asked, nobody.pk if nobody else None)
+        self.progress(0.3)
+        stored = storing.store(self.task, given, asked, nobody.pk if nobody else None, part(self.progress, 0.3, 1))
+        self.report.counts += stored
 
     def _keys(self, found: list[Answer]) -> None:
         size, right = self.design.tuple_size, dict[Question, Answer]()

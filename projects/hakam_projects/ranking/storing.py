@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from hakam_corpus.bestworst import Answer
 from hakam_corpus.errors import InputError
 from hakam_corpus.kinds.bestworst import stored
+from hakam_corpus.progress import Progress, along, part, silent
 from hakam_projects.annotation import answers, items
 from hakam_projects.annotation.imported import Imported, store_imported
 from hakam_projects.annotation.models import Assignment, Item
@@ -86,7 +87,11 @@ class _Slot:
 
 
 def store(
-    task: Task, given: Sequence[tuple[int, Answer]], asked: Mapping[Question, list[int]], nobody: int | None
+    task: Task,
+    given: Sequence[tuple[int, Answer]],
+    asked: Mapping[Question, list[int]],
+    nobody: int | None,
+    progress: Progress = silent,
 ) -> Counter[str]:
     """`given` has each judgment's member, and `asked` each question's items. Nobody's judgments replace nothing."""
     touched = [key for each in {question(answer.items) for _member, answer in given} for key in asked[each]]
@@ -98,7 +103,7 @@ def store(
     seats = _seats([key for keys in asked.values() if len(keys) > 1 for key in keys])
     met: Counter[tuple[int, Question, str]] = Counter()
     filled = []
-    for member, answer in given:
+    for member, answer in along(part(progress, 0.2, 0.4), given, len(given)):
         about = question(answer.items)
         own = slots[member, about]
         for name, value in values(answer).items():
@@ -112,7 +117,7 @@ def store(
                 filled.append(own[at])
             own[at].given[name] = value
     changed = [slot for slot in filled if slot.earlier | slot.given != slot.earlier]
-    _write(task, changed)
+    _write(task, changed, part(progress, 0.4, 1))
     replaced = sum(slot.given | slot.earlier != slot.earlier | slot.given for slot in changed if slot.earlier)
     return Counter(stored=len(changed), unchanged=len(filled) - len(changed), replaced=replaced)
 
@@ -191,8 +196,9 @@ def _free(member: int, keys: list[int], own: list[_Slot], seats: Counter[int], l
     return slot
 
 
-def _write(task: Task, slots: list[_Slot]) -> None:
+def _write(task: Task, slots: list[_Slot], progress: Progress) -> None:
     given = [Imported(e.id, e.item, e.member, e.round, e.revision, e.earlier | e.given) for e in slots]
     store_imported(given, task.project.guideline_version)
-    for some in chunks({slot.item for slot in slots}):
+    touched = {slot.item for slot in slots}
+    for some in chunks(along(part(progress, 0.6, 1), touched, len(touched))):
         items.reseat(Item.objects.filter(pk__in=some), pending=True, version=F("version") + 1)
