@@ -71,7 +71,7 @@ def main(sizes: tuple[int, ...], databases: tuple[str, ...]) -> None:
                     rows[row.work] = row
                     click.echo(f"{run} | {row.work} | {row}", err=True)
             left = untimed(department, rows)
-    for run, row in list(results.growth(found, submitting.ONE_PERSON)):
+    for run, row in list(results.growth(found, submitting.CONSTANT)):
         found[run][row.work] = row
     click.echo("\n".join([*results.table(found), "", f"Not timed: {', '.join(left)}."]))
 

@@ -183,7 +183,9 @@ def of_the_scheme(department: Department) -> Iterator[Row]:
     call("PATCH", route, {"options": ["nested", "crossing"]}, case="allowing more")
     yield from checked("PATCH", {"labels": ["PER"]}, "refused, since the labels are in use", refused=True)
     yield from checked("PATCH", {"options": ["nested"]}, "allowing less, when every answer still fits")
+    project = department.inside("projects")[0]["names"]
+    yield jobs.started(department, "refresh", project, "NER, after all those calls")
     call.values["layer_id"] = call("POST", "layers/", {"name": "tone", "kind": "text"})["id"]
-    yield jobs.started(department, "refresh", department.inside("projects")[0]["names"], "giving a new task its items")
+    yield jobs.started(department, "refresh", project, "giving a new task its items")
     yield from checked("DELETE", None, "with its task and an item for each sentence")
     yield from (row for row in call.rows(department.page_target) if ", " in row.work)

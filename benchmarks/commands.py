@@ -68,7 +68,7 @@ def fill(department: Department) -> Iterator[Row]:
     templates = {"new": "ner", "names": "ner", "gold": "ner", "trees": "treebank", "parsing": "treebank"}
     for slug, template in (templates | {"chains": "coreference", "study": "bws"}).items():
         # At the smallest size, there must still be seats for all the answers that are timed.
-        overlap = ["--overlap", max(2, 12_000 // size)] * (slug == "new")
+        overlap = ["--overlap", max(2, 20_000 // size)] * (slug == "new")
         hakam.run("project", "create", slug, "--template", template, "--language", "uz", *overlap)
     parse = timed(hakam, "-c", _PARSE, at("gold.conllu"), command=(sys.executable,)).seconds
     yield Row("Yardstick: `conllu` parses the treebank", parse, "s")

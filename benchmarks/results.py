@@ -23,7 +23,7 @@ class Row(NamedTuple):
         """Over 1, the target is missed by this factor."""
         if self.target is None:
             return 0
-        return self.target / self.value if self.unit == "/s" else self.value / self.target
+        return self.target / self.value if self.unit in ("/s", "of its rate") else self.value / self.target
 
     def __str__(self) -> str:
         parts = [f"{_short(self.value)} {self.unit}".replace(" /", "/")]

@@ -14,10 +14,13 @@ from benchmarks.results import Row
 
 ALONE = 400  # saves by one person
 EACH = 100  # saves by each of twenty
+ROUNDS = 3  # of those, each beside a round of the bare view, since a machine's speed drifts
 WARM_UP = 20
 THINKING = 10  # seconds for an item, on average
 CROWD_SECONDS = 30
 ONE_PERSON = ("Submit and next, one person, in a new project", "Submit and next, one person, 95% done")
+RELATIVE = "{}, over the bare view"
+CONSTANT = (*ONE_PERSON, *map(RELATIVE.format, ONE_PERSON))
 
 
 class Annotator:
@@ -45,8 +48,12 @@ class Annotator:
         return self._client.call("POST", "bare/", body).seconds
 
 
-def _median(save: Callable[[], float], count: int = ALONE) -> float:
-    return 1000 * statistics.median([save() for _ in range(count)][min(WARM_UP, count // 2) :])
+def _alone(work: str, person: Annotator, count: int = ALONE) -> Iterator[Row]:
+    """Saves take turns with the bare view."""
+    pairs = [(person.submit(), person.bare()) for _ in range(count)][min(WARM_UP, count // 2) :]
+    own, bare = (1000 * statistics.median(each) for each in zip(*pairs, strict=True))
+    yield Row(work, own, "ms", 13)
+    yield Row(RELATIVE.format(work), own / bare, "times", note=f"which took {bare:.1f} ms")
 
 
 def _rate(saves: list[Callable[[], float]]) -> float:
@@ -54,6 +61,19 @@ def _rate(saves: list[Callable[[], float]]) -> float:
     with ThreadPoolExecutor(len(saves)) as pool:
         list(pool.map(lambda save: [save() for _ in range(EACH)], saves))
     return len(saves) * EACH / (time.perf_counter() - started)
+
+
+def _together(department: Department, work: str, twenty: list[Annotator], least: float | None) -> Iterator[Row]:
+    """The jobs that saves cause run during them, and have ended before the bare view's turn."""
+    rounds = []
+    for _ in range(ROUNDS):
+        department.idle()
+        rounds.append((_rate([each.bare for each in twenty]), _rate([each.submit for each in twenty])))
+    bare, own = map(statistics.median, zip(*rounds, strict=True))
+    shares = [saves / plain for plain, saves in rounds]
+    yield Row(work, own, "/s", 160, note=f"the bare view {bare:.0f}/s")
+    note = f"from {min(shares):.2f} to {max(shares):.2f}"
+    yield Row(f"{work}, beside the bare view", statistics.median(shares), "of its rate", least, note=note)
 
 
 def _crowd(work: str, people: list[Annotator], target: float, meanwhile: Callable[[], None]) -> Row:
@@ -108,22 +128,16 @@ def _switch_everything_on(department: Department) -> None:
 def measure(department: Department) -> Iterator[Row]:
     corpora.file(department.folder / "more.conll", min(department.size, 100_000))
     people = [Annotator(department.api(name), "new") for name in department.secrets if name.startswith("student")]
-    twenty = people[1:21]
     with department.serving(worker=True):
-        bare, bare_rate = _median(people[0].bare), _rate([each.bare for each in twenty])
-        yield Row("Yardstick: a bare view, one client", bare, "ms")
-        yield Row("Yardstick: a bare view, 20 clients", bare_rate, "/s")
-        yield Row(ONE_PERSON[0], _median(people[0].submit), "ms", 13)
-        rate = _rate([each.submit for each in twenty])
-        work, note = "Submit and next, 20 people", f"{rate / bare_rate:.2f} of the bare view"
-        yield Row(work, rate, "/s", max(160, bare_rate / 2), note=note)
+        yield from _alone(ONE_PERSON[0], people[0])
+        yield from _together(department, "Submit and next, 20 people", people[1:21], 0.5)
         late = Annotator(department.api("student0"), "names")
-        yield Row(ONE_PERSON[1], _median(late.submit, min(ALONE, department.size // 50)), "ms", 13)
+        yield from _alone(ONE_PERSON[1], late, min(ALONE, department.size // 50))
         yield _crowd("300 people at a human pace, p95", people, 100, lambda: time.sleep(CROWD_SECONDS))
         yield _crowd("The same during imports and an agreement refresh", people, 250, lambda: _importing(department))
         department.idle()
         _switch_everything_on(department)
         work = "Submit and next with checks, rules, quotas, audits and partial overlap"
-        yield Row(f"{work}, one person", _median(Annotator(department.api("student21"), "new").submit), "ms", 13)
+        yield from _alone(f"{work}, one person", Annotator(department.api("student21"), "new"))
         again = [Annotator(department.api(f"student{number}"), "new") for number in range(22, 42)]
-        yield Row(f"{work}, 20 people", _rate([each.submit for each in again]), "/s", 160)
+        yield from _together(department, f"{work}, 20 people", again, None)
