@@ -77,13 +77,13 @@ def rows(project: Project, only: Member | None = None, *, for_lead: bool) -> lis
     """A row for each person and task. The best on checks come first, then on audits, then in agreement."""
     people = project.members.filter(**{"pk": only.pk} if only else {}).select_related("profile").order_by("name")
     standings = {(each.member_id, each.task_id): each for each in Standing.objects.filter(member__in=people)}
-    found = []
+    found, unmeasured, new = [], Profile(), Standing()
     for task in project.tasks.prefetch_related("annotators"):
         own: list[dict[str, Any]] = []
         for person in people:
-            stored = dict(getattr(person, "profile", Profile()).tasks.get(str(task.pk), {}))
+            stored = dict(getattr(person, "profile", unmeasured).tasks.get(str(task.pk), {}))
             if stored or (person.annotator and (not task.restricted or person in task.annotators.all())):
-                standing = standings.get((person.pk, task.pk)) or Standing()
+                standing = standings.get((person.pk, task.pk), new)
                 waiting = Standing.Gate.TRAINING.value if task.training and person.annotator else ""
                 own.append(_row(stored, for_lead) | {
                     "member": person.pk, "name": person.name, "task": task.name, "task_id": task.pk,
