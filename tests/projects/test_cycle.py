@@ -90,12 +90,9 @@ def test_train_pilot_revise_watch_and_retrain(study, settings, mailoutbox):
 
     assert set(alerts()) == {"failed"}
     ali.work(150)
-    vali.slips = 0.7
-    made.set("pause_below=0")  # checks fall at random, so a pause would end the sample at a random length
-    vali.work(100)
-    made.set("pause_below=0.6")
+    vali.slips = 1  # checks fall at random, so with any right answers they might all fall on those
     stages, ending = vali.work()
-    assert ending == "paused" and any("reread the guidelines" in each for each in vali.notices) and len(stages) < 50
+    assert ending == "paused" and any("reread the guidelines" in each for each in vali.notices) and len(stages) < 80
     run_jobs()
     assert {"drop", "paused"} <= set(alerts()) and lead.get(alerts()["drop"]["link"]).status_code == 200
     assert "has dropped" in lead.page("") and any("https://hakam.example/p/" in each.body for each in mailoutbox)
