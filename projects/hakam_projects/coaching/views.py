@@ -39,7 +39,15 @@ def _about(member: Member, task_id: int) -> tuple[Task, dict[str, Any]]:
 
 
 def _titled(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [row | {"standing": Standing.Gate(row["gate"]).label} for row in rows]
+    titles = {gate: str(title) for gate, title in Standing.Gate.choices}
+    for row in rows:
+        gate, warned = row["gate"], row["warned"]
+        failing = warned or gate in Standing.STOPPED
+        row["tone"] = "failed" if failing else "done" * (gate == Standing.Gate.QUALIFIED)
+        row["standing"] = _("Warned") if warned and gate != Standing.Gate.PAUSED else titles[gate]
+        if not row["annotates"]:
+            row["standing"] = _("Not annotating")
+    return rows
 
 
 @page(Role.LEAD)

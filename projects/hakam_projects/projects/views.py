@@ -1,3 +1,4 @@
+from functools import cache
 from urllib.parse import urlsplit
 
 from django import forms
@@ -5,8 +6,10 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import BadRequest, ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -33,11 +36,10 @@ class ClassForm(forms.Form):
 @page(Role.LEAD)
 def people(request: HttpRequest, member: Member) -> HttpResponse:
     site = links.site(request)
-    everyone = member.project.members.select_related("user").order_by("name")
+    visiting = Q(user__is_superuser=True, lead=False, adjudicator=False, annotator=False) & ~Q(pk=member.pk)
+    boxes = cache(lambda *held: render_to_string("projects/roles.html", {"roles": ROLE_CHOICES, "held": held}))
     context = {
-        "people": [
-            each for each in everyone if each.roles or not (each.user and each.user.is_superuser) or each == member
-        ],
+        "people": [(each, boxes(*each.roles)) for each in member.project.members.exclude(visiting).order_by("name")],
         "invitations": members.open_invitations().filter(project=member.project),
         "roles": ROLE_CHOICES,
         "site": site,

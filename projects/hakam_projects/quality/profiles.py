@@ -75,21 +75,22 @@ def _commonest(confused: "Confusions") -> list[dict[str, Any]]:
 
 def rows(project: Project, only: Member | None = None, *, for_lead: bool) -> list[dict[str, Any]]:
     """A row for each person and task. The best on checks come first, then on audits, then in agreement."""
-    people = project.members.filter(**{"pk": only.pk} if only else {}).select_related("profile").order_by("name")
-    standings = {(each.member_id, each.task_id): each for each in Standing.objects.filter(member__in=people)}
-    found, unmeasured, new = [], Profile(), Standing()
+    members = project.members.filter(**{"pk": only.pk} if only else {})
+    people = list(members.order_by("name").values_list("id", "name", "annotator", "profile__tasks"))
+    held = Standing.objects.filter(member__in=members).values_list("member", "task", "gate", "warned", "quota")
+    standings = {(member, task): standing for member, task, *standing in held}
+    found = []
     for task in project.tasks.prefetch_related("annotators"):
         own: list[dict[str, Any]] = []
-        for person in people:
-            stored = dict(getattr(person, "profile", unmeasured).tasks.get(str(task.pk), {}))
-            if stored or (person.annotator and (not task.restricted or person in task.annotators.all())):
-                standing = standings.get((person.pk, task.pk), new)
-                waiting = Standing.Gate.TRAINING.value if task.training and person.annotator else ""
+        chosen = {each.pk for each in task.annotators.all()}
+        for person, name, annotates, figures in people:
+            stored = (figures or {}).get(str(task.pk), {})
+            if stored or (annotates and (not task.restricted or person in chosen)):
+                gate, warned, quota = standings.get((person, task.pk), ("", False, None))
+                waiting = Standing.Gate.TRAINING.value if task.training and annotates else ""
                 own.append(_row(stored, for_lead) | {
-                    "member": person.pk, "name": person.name, "task": task.name, "task_id": task.pk,
-                    "gate": standing.gate or waiting,
-                    "warned": standing.warned, "quota": task.quota if standing.quota is None else standing.quota,
-                    "annotates": person.annotator,
+                    "member": person, "name": name, "task": task.name, "task_id": task.pk, "gate": gate or waiting,
+                    "warned": warned, "quota": task.quota if quota is None else quota, "annotates": annotates,
                 })  # fmt: skip
         found += sorted(
             own, key=lambda row: [-(row[name] or {"value": -1})["value"] for name in ("checks", "audits", "agreement")]

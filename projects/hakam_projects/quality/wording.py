@@ -123,7 +123,8 @@ def detail(layer: Layer, result: dict[str, Any] | None) -> dict[str, Any]:
     found |= {"stored": result, "people": result["people"], "paired_title": MEASURES[result["paired"]][0]}
     shared = Counter({name: (person["others"] or {"items": 0})["items"] for name, person in result["people"].items()})
     names = sorted(name for name, items in shared.most_common(MOST_PAIRED) if items)
-    pairs = {frozenset(pair["annotators"]): pair for pair in result["pairs"]}
+    shown = set(names)
+    pairs = {frozenset(pair["annotators"]): pair for pair in result["pairs"] if shown.issuperset(pair["annotators"])}
     labels, counts = result["confusion"]["labels"], result["confusion"]["counts"]
     worst = max([1, *(each["count"] for each in result["confusion"]["costliest"])])
     return found | {
