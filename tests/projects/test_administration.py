@@ -15,6 +15,8 @@ from hakam_projects.administration.backups import tables
 from hakam_projects.audit.models import Record
 from hakam_projects.jobs import running
 from hakam_projects.jobs.models import Job
+from hakam_projects.projects import members
+from hakam_projects.projects.models import Member, Project
 from tests.projects.conftest import Person, run_jobs
 from tests.support.files import tagged
 
@@ -116,6 +118,14 @@ def test_a_class_list_as_people_have_it(study, text):
 @pytest.mark.parametrize("text", ["ali@example.org\nVali Valiyev", "ali\nVali Valiyev", "ali@example.org\nvali@"])
 def test_a_class_list_with_a_fault_invites_nobody(study, text):
     assert "Line 2" in study("pos").lead.page("people/class/", {"people": text}) and User.objects.count() == 1
+
+
+def test_new_people_who_share_the_start_of_an_address_get_names_of_their_own(study):
+    made = study("pos")
+    members.named(Project.objects.get(), "ali")  # imported work
+    invited = made.lead.call("post", "class/", {"people": "ali@example.org, Ali@example.com"})
+    assert [each["name"] for each in invited] == ["ali", "Ali2"]
+    assert set(Member.objects.filter(annotator=True, lead=False).values_list("name", flat=True)) == {"ali (2)", "Ali2"}
 
 
 def test_a_class_gets_its_links_by_mail_and_a_namesake_stays_apart(study, hakam, write, mails):

@@ -6,6 +6,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from hakam_projects.accounts.models import User
+from hakam_projects.audit.models import Record
+from hakam_projects.projects.models import Member
 from tests.projects.conftest import run_jobs
 from tests.projects.furniture import furnished, patterns
 from tests.projects.test_access import RULES
@@ -64,3 +67,17 @@ def test_every_page_and_call_makes_a_fixed_number_of_queries(study):
     assert len(few) > 100
     assert {name: (few[name], many[name]) for name in few if many[name] > few[name]} == {}
     assert {name: count for name, count in many.items() if count > MOST} == {}
+
+
+def test_a_longer_class_list_takes_no_more_queries(study):
+    made, counts = study("pos"), []
+    for size in (3, 3, 30):
+        known = [User.objects.create_user(f"known{len(counts)}-{each}").username for each in range(size)]
+        people = [*known, *(f"new{len(counts)}-{each}" for each in range(size))]
+        with CaptureQueriesContext(connection) as queries:
+            invited = made.lead.call("post", "class/", {"people": "\n".join(people).upper()})
+        counts.append(len(queries))
+        assert [each["new"] for each in invited] == [False] * size + [True] * size
+    assert counts[2] == counts[1]
+    assert Member.objects.filter(annotator=True, lead=False).count() == 72
+    assert Record.objects.filter(detail="none → annotator", actor_name="lead").count() == 72

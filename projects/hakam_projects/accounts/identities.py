@@ -26,10 +26,14 @@ class Person(NamedTuple):
     email: str  # empty unless it is verified
 
 
-def free_name(wish: str) -> str:
+def _is_taken(name: str) -> bool:
+    return User.objects.filter(username__iexact=name).exists()
+
+
+def free_name(wish: str, is_taken: Callable[[str], bool] = _is_taken) -> str:
     stem = re.sub(r"[^\w.@+-]+", ".", User.normalize_username(wish)).strip(".")[:140] or "person"
     names = (stem if number == 1 else f"{stem}{number}" for number in count(1))
-    return next(name for name in names if not User.objects.filter(username__iexact=name).exists())
+    return next(name for name in names if not is_taken(name))
 
 
 def unused() -> QuerySet[User]:

@@ -20,9 +20,14 @@ def record(action: str, project: Any, detail: str, *, by: User | None = None, pe
     The actor is whoever sent the current request. Only a job needs `by`. People go in `person` and never in
     `detail`, so that anonymising finds them.
     """
+    unsaved(action, project, detail, by=by, person=person).save()
+
+
+def unsaved(action: str, project: Any, detail: str, *, by: User | None = None, person: User | None = None) -> Record:
+    """For a caller that stores many at once."""
     caller = by or getattr(_request.get(), "user", None)
     actor = caller if isinstance(caller, User) else None
-    Record.objects.create(
+    return Record(
         action=Record.Action(action),
         detail=detail.replace("\0", "")[:LONGEST],
         project=project,

@@ -1,8 +1,10 @@
 """Inviting a whole class from its list."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
+from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
@@ -12,7 +14,7 @@ from hakam_projects.accounts import identities, links, mailing
 from hakam_projects.accounts.models import User
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects import members
-from hakam_projects.projects.models import Project, Role
+from hakam_projects.projects.models import Project
 
 MOST = 2000  # people in one list
 LONGEST = 1_000_000  # characters
@@ -72,18 +74,34 @@ def _refusal(cause: str) -> ValidationError:
 @transaction.atomic
 def invite(project: Project, text: str) -> list[Invited]:
     """Everyone becomes an annotator. No link is given for an account that was there before: it would be a key to it."""
-    return [_invite(project, person) for person in read(text)]
+    people, keys = read(text), defaultdict(list)
+    for key, name, email in User.objects.values_list("id", "username", "email"):
+        keys["username", name.casefold()].append(key)
+        keys["email", email.casefold()].append(key)
+    known, new = {}, {}
+    for person in people:
+        email = person if "@" in person else ""
+        found = keys.get(("email" if email else "username", person.casefold()), [])
+        if len(found) > 1:
+            raise _refusal(_("Several accounts match %(person)s. Add the right one by its name.") % {"person": person})
+        if found:
+            known[person] = found[0]
+        else:
+            name = identities.free_name(person.partition("@")[0], lambda name: ("username", name.casefold()) in keys)
+            keys["username", name.casefold()] = []
+            new[person] = User(username=name, email=User.objects.normalize_email(email), password=make_password(None))
+    User.objects.bulk_create(new.values())
+    existing = User.objects.in_bulk(known.values())
+    users = [new.get(person) or existing[known[person]] for person in people]
+    members.make_annotators(project, users)
+    return [
+        _invited(user, person if "@" in person else "", person in new)
+        for person, user in zip(people, users, strict=True)
+    ]
 
 
-def _invite(project: Project, person: str) -> Invited:
-    email = person if "@" in person else ""
-    known = list(User.objects.filter(**{"email__iexact" if email else "username__iexact": person})[:2])
-    if len(known) > 1:
-        raise _refusal(_("Several accounts match %(person)s. Add the right one by its name.") % {"person": person})
-    user = known[0] if known else User.objects.create_user(identities.free_name(person.partition("@")[0]), email)
-    member = members.of(project, user)
-    members.set_roles(member, {*member.roles, Role.ANNOTATOR})
-    mailed = bool(email and not known and mailing.possible())
+def _invited(user: User, email: str, new: bool) -> Invited:
+    mailed = bool(email and new and mailing.possible())
     if mailed:
         enqueue("password link", user.pk)
-    return Invited(user.username, email, not known, mailed, "" if known or mailed else links.password_path(user))
+    return Invited(user.username, email, new, mailed, links.password_path(user) if new and not mailed else "")

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 from itertools import count
 
@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from hakam_projects.accounts.models import User
 from hakam_projects.audit import log
+from hakam_projects.audit.models import Record
 from hakam_projects.jobs.queue import enqueue
 from hakam_projects.projects.models import Invitation, Member, Project, Role
 
@@ -22,13 +23,22 @@ INVITATION_LIFE = timedelta(days=14)
 
 def of(project: Project, user: User) -> Member:
     """The person's membership, made without roles if there is none. A namesake's imported work stays apart."""
-    if member := project.members.filter(user=user).first():
-        return member
-    taken = set(project.members.values_list("name", flat=True))
-    names = (user.username if number == 1 else f"{user.username} ({number})" for number in count(1))
-    return project.members.get_or_create(
-        user=user, defaults={"name": next(name for name in names if name not in taken)}
-    )[0]
+    return project.members.filter(user=user).first() or all_of(project, [user])[0]
+
+
+def all_of(project: Project, users: Sequence[User]) -> list[Member]:
+    """`of` for a whole class. If someone takes a name or joins meanwhile, it looks again."""
+    while True:
+        everyone = list(project.members.all())
+        found, taken = {each.user_id: each for each in everyone}, {each.name for each in everyone}
+        new = [Member(project=project, user=user) for user in dict.fromkeys(users) if user.pk not in found]
+        if not new:
+            return [found[user.pk] for user in users]
+        for member in new:
+            names = (f"{member.user}" if number == 1 else f"{member.user} ({number})" for number in count(1))
+            member.name = next(name for name in names if name not in taken)
+            taken.add(member.name)
+        Member.objects.bulk_create(new, ignore_conflicts=True)
 
 
 def named(project: Project, name: str) -> Member:
@@ -80,13 +90,28 @@ def set_roles(member: Member, roles: Collection[str]) -> Member:
         setattr(member, role, role in roles)
     member.save()
     if member.roles != before:
-        change = f"{', '.join(before) or 'none'} → {', '.join(member.roles) or 'none'}"
-        log.record("roles", member.project, change, person=member.user)
+        log.record("roles", member.project, _change(before, member.roles), person=member.user)
     if not member.annotator:
         enqueue("refresh", member.project_id, 1)  # it frees what they held
     if member.lead:
         User.objects.filter(memberships=member).update(can_lead=True)
     return member
+
+
+def _change(before: list[Role], after: list[Role]) -> str:
+    return f"{', '.join(before) or 'none'} → {', '.join(after) or 'none'}"
+
+
+@transaction.atomic
+def make_annotators(project: Project, users: Sequence[User]) -> None:
+    """They keep their other roles."""
+    new = {member: user for member, user in zip(all_of(project, users), users, strict=True) if not member.annotator}
+    records = []
+    for member, user in new.items():
+        before, member.annotator = member.roles, True
+        records.append(log.unsaved("roles", project, _change(before, member.roles), person=user))
+    Member.objects.filter(pk__in=[each.pk for each in new]).update(annotator=True)
+    Record.objects.bulk_create(records)
 
 
 def invite(project: Project, role: Role) -> Invitation:
