@@ -1,10 +1,10 @@
 """The `hakam` command. Each command imports what it needs when it runs, so that the others start quickly."""
 
-import gc
 from typing import Any
 
 import click
 
+from hakam import collector
 from hakam.cli import (
     adjudicating,
     backups,
@@ -44,8 +44,7 @@ def main() -> None:
 
     HAKAM_HOME is the data folder. DATABASE_URL and REDIS_URL switch to PostgreSQL and Redis.
     """
-    # A corpus is millions of small lists without cycles, on which the collector would spend a third of the time.
-    gc.set_threshold(100_000, 10, 10)
+    collector.for_commands()
 
 
 for command in (
