@@ -12,7 +12,6 @@ from benchmarks.department import Department, Reply
 from benchmarks.results import Row
 
 RUNS = 5
-CHECKED_AT_ONCE = 1000  # items; in a larger task, a job checks a change of a layer
 PROJECT = "projects/{slug}/"
 _POTATO = """
 annotation_task_name: Sizes
@@ -31,11 +30,9 @@ class _Calls:
         self.values: dict[str, Any] = department.inside("values", slug)[0]
         self.replies: dict[str, list[Reply]] = defaultdict(list)
 
-    def __call__(
-        self, method: str, route: str, body: Any = None, *, by: str = "lead", case: str = "", refused: bool = False
-    ) -> Any:
+    def __call__(self, method: str, route: str, body: Any = None, *, by: str = "lead", case: str = "") -> Any:
         route = route[1:] if route.startswith("/") else PROJECT + route
-        reply = self.clients[by].call(method, route.format(**self.values), body or {}, count=True, refused=refused)
+        reply = self.clients[by].call(method, route.format(**self.values), body or {}, count=True)
         self.replies[f"`{method} /api/v1/{route}`{case and ', '}{case}"].append(reply)
         return reply.json()
 
@@ -171,11 +168,10 @@ def measure(department: Department, known: dict[str, dict[str, Any]]) -> Iterato
 def of_the_scheme(department: Department) -> Iterator[Row]:
     """Changes whose cost may depend on how much is stored."""
     call = _Calls(department, "names")
-    route, large = "layers/{layer_id}/", department.size > CHECKED_AT_ONCE
+    route = "layers/{layer_id}/"
 
     def checked(method: str, body: Any, case: str, *, refused: bool = False) -> Iterator[Row]:
-        mend = call(method, route, body, case=case, refused=refused and not large)
-        if large:
+        if mend := call(method, route, body, case=case):
             yield jobs.asked(department, "layer change", case)
             if bool(call.clients["lead"].get(f"projects/names/mends/{mend['id']}/")["error"]) != refused:
                 raise SystemExit(f"a change of a layer did not end as expected: {case}")

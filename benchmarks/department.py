@@ -73,10 +73,10 @@ class Client:
         received = response.read()
         return Reply(response.status, received, time.perf_counter() - started, int(response.getheader("Queries", 0)))
 
-    def call(self, method: str, path: str, body: Any = None, *, count: bool = False, refused: bool = False) -> Reply:
-        """A call under /api/v1/, which must succeed, or be `refused`."""
+    def call(self, method: str, path: str, body: Any = None, *, count: bool = False) -> Reply:
+        """A call under /api/v1/, which must succeed."""
         reply = self.send(method, f"/api/v1/{path}", body, count=count)
-        if reply.status != 400 if refused else reply.status >= 300:
+        if reply.status >= 300:
             raise SystemExit(f"{method} {path} answered {reply.status}: {reply.body[:500]!r}")
         return reply
 

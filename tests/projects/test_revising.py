@@ -28,6 +28,15 @@ def large(study, monkeypatch):
     return made
 
 
+def test_it_is_the_annotated_items_that_send_a_change_to_a_job(study, monkeypatch):
+    monkeypatch.setattr(revising, "ANSWERED_AT_ONCE", 1)
+    made = study("ner", ["Ha", "Yoq", "Bor"])
+    ali, path = made.person("ali"), f"layers/{made.layer('entities')['id']}/"
+    for labels, status in ((["PER", "LOC"], 200), (["PER"], 202)):
+        ali.answer({"entities": []})
+        made.lead.call("patch", path, {"labels": [{"name": name} for name in labels]}, status)
+
+
 def followed(made, mend):
     run_jobs()
     return made.lead.call("get", f"mends/{mend['id']}/")

@@ -21,7 +21,8 @@ from hakam_projects.workspace.views import creator
 
 TAGS = ["projects"]
 IN_A_JOB = (
-    f"In a task of over {revising.AT_ONCE:,} items, a job checks the stored annotations. Follow it at `mends/{{id}}/`."
+    f"In a task of over {revising.AT_ONCE:,} items, or over {revising.ANSWERED_AT_ONCE} with annotations, "
+    "a job checks the stored annotations. Follow it at `mends/{id}/`."
 )
 
 

@@ -18,7 +18,7 @@ from hakam_projects.projects.models import Layer, Member, Task
 from hakam_projects.workspace import removal, scheme, stranding
 from hakam_projects.workspace.stranding import Check
 
-AT_ONCE = 1000  # the items of a task that one request may check
+AT_ONCE, ANSWERED_AT_ONCE = 1000, 100  # the items of a task that one request may check
 
 Changes = dict[str, Any] | None  # None removes the layer, and with its last layer a task
 
@@ -27,7 +27,8 @@ def request(layer: Layer, member: Member, changes: Changes) -> Mend | None:
     """Returns the record to follow, unless the change has been made."""
     revision = _Revision(layer.pk, member, changes)
     if check := revision.begin():
-        if layer.task.items.order_by()[AT_ONCE:].exists():
+        items = layer.task.items.order_by()
+        if items[AT_ONCE:].exists() or items.filter(version__gt=0)[ANSWERED_AT_ONCE:].exists():
             with transaction.atomic():
                 change = {"layer": layer.pk, "set": changes}
                 mend = layer.project.mends.create(member=member, change=change, before=revision.before)
