@@ -79,7 +79,7 @@ class Agreement:
             self._judged.append(self._names[name])
 
     def result(self, progress: Progress = silent) -> dict[str, Any]:
-        measures, answered = self.tally.measures(), np.asarray(self._answered)
+        measures, answered = self.tally.measures(part(progress, 0, 0.7)), np.asarray(self._answered)
         progress(0.7)
         return summary(
             measures,

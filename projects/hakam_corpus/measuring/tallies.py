@@ -11,6 +11,7 @@ import hakam_scoring
 from hakam_corpus.document import Passage
 from hakam_corpus.kinds.base import MOST_LABELS
 from hakam_corpus.measuring.grid import Grid, Pairs
+from hakam_corpus.progress import Progress, part, steps
 from hakam_scoring import CoreferenceCounts, Estimate, Ratings, SpanCounts, Unitizing
 from hakam_scoring.estimate import Ints
 from hakam_scoring.levels import LEVELS, MEASURES
@@ -36,7 +37,7 @@ class Tally(ABC):
     def add(self, passage: Passage, raters: Sequence[int], values: Sequence[Any]) -> None: ...
 
     @abstractmethod
-    def measures(self) -> Figures: ...
+    def measures(self, progress: Progress) -> Figures: ...
 
     @abstractmethod
     def over(self, items: Ints, pairs: Pairs) -> Estimate:
@@ -62,6 +63,15 @@ class Tally(ABC):
 def is_skewed(ratings: Ratings) -> bool:
     category = ratings.shared.category
     return bool(len(category) and np.bincount(category).max() > SKEWED * len(category))
+
+
+def _one_by_one(ratings: Ratings, level: str, progress: Progress) -> Figures:
+    """On millions of ratings each measure takes a second, after which the work may be stopped."""
+    found = {}
+    for name, step in steps(progress, LEVELS[level]):
+        step(0)
+        found[name] = MEASURES[name](ratings)
+    return found
 
 
 def by_category(ratings: Ratings, level: str) -> dict[str, Figures]:
@@ -94,8 +104,8 @@ class Rated(Tally):
     def add(self, passage: Passage, raters: Sequence[int], values: Sequence[Any]) -> None:
         self.grid.add(raters, list(map(self._rate, values)))
 
-    def measures(self) -> Figures:
-        found = hakam_scoring.measures(self.ratings, self._level)
+    def measures(self, progress: Progress) -> Figures:
+        found = _one_by_one(self.ratings, self._level, progress)
         return {self.headline: found[self.headline]} | found
 
     def over(self, items: Ints, pairs: Pairs) -> Estimate:
@@ -142,7 +152,7 @@ class Compared(Tally):
     def add(self, passage: Passage, raters: Sequence[int], values: Sequence[Any]) -> None:
         self._counts.add(list(map(self._prepare, values)))
 
-    def measures(self) -> Figures:
+    def measures(self, progress: Progress) -> Figures:
         return self._counts.estimates()
 
     def over(self, items: Ints, pairs: Pairs) -> Estimate:
@@ -178,9 +188,12 @@ class Spanned(Compared):
     def _alphas(self) -> tuple[Estimate, dict[Hashable, Estimate]]:
         return self._unitizing.alphas()
 
-    def measures(self) -> Figures:
-        by_word = hakam_scoring.measures(self._words.ratings(), "open")
-        return super().measures() | {"alpha_unitizing": self._alphas[0]} | by_word
+    def measures(self, progress: Progress) -> Figures:
+        matched = super().measures(progress)
+        progress(0.1)
+        unitized = {"alpha_unitizing": self._alphas[0]}
+        progress(0.4)
+        return matched | unitized | _one_by_one(self._words.ratings(), "open", part(progress, 0.5, 1))
 
     def by_label(self) -> Mapping[Any, Figures]:
         return {label: each | {"alpha_unitizing": self._alphas[1][label]} for label, each in super().by_label().items()}
