@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from itertools import repeat
 from typing import Any
 
@@ -61,6 +62,7 @@ class _Backlog:
 
     def __init__(self) -> None:
         self.thread, self.awaited = ThreadPoolExecutor(1), True
+        self.laid_out = cache(_laid_out)  # an import comes in thousands of small batches
         self.added: Counter[type[models.Model]] = Counter()
         self._load, self._raw = _Load(), connection.connection
         self._waiting: deque[Future[Any]] = deque()
@@ -166,15 +168,8 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
 
     A packed field takes its value unpacked, or as `msgspec.Raw`.
     """
-    template, fields = model(**same), {each.attname: each for each in model._meta.concrete_fields}
-    others = [each for name, each in fields.items() if name not in columns and not each.primary_key]
-    rest = [
-        _encode(each.pre_save(template, True))
-        if isinstance(each, PackedField)
-        else each.get_db_prep_save(each.pre_save(template, True), connection)
-        for each in others
-    ]
-    given = [fields[name] for name in columns]
+    backlog = _backlog.get()
+    given, others, rest = (backlog.laid_out if backlog else _laid_out)(model, tuple(columns), **same)
     write = _copy if connection.vendor == "postgresql" else _insert
     connection.ensure_connection()
     for some in chunks(rows, 5000):
@@ -184,6 +179,21 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
         ]
         with connection.wrap_database_errors:
             write(given + others, list(zip(*cells, *map(repeat, rest), strict=False)))
+
+
+def _laid_out(
+    model: type[models.Model], columns: tuple[str, ...], **same: Any
+) -> tuple[list[models.Field], list[models.Field], list[Any]]:
+    """The fields of the columns, the other fields, and the values that every row has for those."""
+    template, fields = model(**same), {each.attname: each for each in model._meta.concrete_fields}
+    others = [each for name, each in fields.items() if name not in columns and not each.primary_key]
+    rest = [
+        _encode(each.pre_save(template, True))
+        if isinstance(each, PackedField)
+        else each.get_db_prep_save(each.pre_save(template, True), connection)
+        for each in others
+    ]
+    return [fields[name] for name in columns], others, rest
 
 
 def _target(fields: Sequence[models.Field]) -> str:

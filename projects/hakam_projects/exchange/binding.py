@@ -30,11 +30,12 @@ class Binding:
         return {self._chosen.get(each.name, name): each.kind.shape for each in self._schemes for name in each.names}
 
     def unread(self) -> list[str]:
-        read = {
-            *self.bound.values(),
-            *(name for each in self._schemes if each.name in self.bound for name in each.names),
-        }
+        read = {*self.bound.values(), *self.taken()}
         return [name for name in self.found if name not in read]
+
+    def taken(self) -> set[str]:
+        """What the layers that have found their column are called in the documents, once those are renamed."""
+        return {name for each in self._schemes if each.name in self.bound for name in each.names}
 
     def apply(self, documents: Sequence[Document]) -> None:
         """Give the documents' annotations the names of the layers that they belong to."""

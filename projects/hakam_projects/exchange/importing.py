@@ -213,7 +213,8 @@ class _Import:
         source: Source,
     ) -> None:
         count = sum(len(document.sentences) for document in new)
-        owners, keys = texts.add(new, self.position + STEP) if texts else (repeat(0), range(count))
+        answered = binding.taken() if self.options.mode in (Mode.GOLD, Mode.ANNOTATOR) else set()
+        owners, keys = texts.add(new, self.position + STEP, answered) if texts else (repeat(0), range(count))
         for task, schemes in self.tasks.items():
             bound = [scheme for scheme in schemes if scheme.name in binding.bound]
             # In a treebank, an empty column beside filled ones is what the file says of it.

@@ -1,14 +1,15 @@
 """Writes an import's rows, a batch at a time."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from itertools import count, zip_longest
 from typing import Any
 
 from django.db.models import F
+from msgspec.structs import replace
 
-from hakam_corpus.document import Boundary, Document
+from hakam_corpus.document import Boundary, Document, Markup
 from hakam_corpus.spelling import match_key
 from hakam_projects.adjudication import evidence
 from hakam_projects.adjudication.models import Gold
@@ -41,8 +42,13 @@ class TextStore:
         self._origin, self._aside = origin, aside
         self._loose: int | None = None  # the document that gathers sentences which stand alone
 
-    def add(self, documents: Sequence[Document], position: int) -> tuple[list[int], Sequence[int]]:
-        """Store the documents with their sentences from `position` on, and return the ids of both."""
+    def add(
+        self, documents: Sequence[Document], position: int, answered: Set[str] = frozenset()
+    ) -> tuple[list[int], Sequence[int]]:
+        """Store the documents with their sentences from `position` on, and return the ids of both.
+
+        The `answered` columns and spans become gold or someone's work, which exports read, so no copy stays here.
+        """
         same, language = {"project_id": self._origin.project_id}, self._origin.project.language
         if self._loose is None and any(each.boundary is Boundary.NONE for each in documents):
             self._loose = models.Document.objects.create(
@@ -99,7 +105,7 @@ class TextStore:
                     each.before,
                     each.start,
                     each.words,
-                    each.markup,
+                    _without(each.markup, answered) if answered else each.markup,
                     fingerprint(each.text),
                     match_key(each.text, language),
                 )
@@ -109,6 +115,14 @@ class TextStore:
             aside=self._aside,
         )
         return owners, ids
+
+
+def _without(markup: Markup, names: Set[str]) -> Markup:
+    kept = replace(markup, columns=markup.columns.copy(), spans=markup.spans.copy())
+    for name in names:
+        kept.columns.pop(name, None)
+        kept.spans.pop(name, None)
+    return kept
 
 
 class ItemStore:

@@ -327,7 +327,7 @@ class Sentence(models.Model):
     side = models.CharField(max_length=5, blank=True, default="", db_default="")  # that releases gave it
     key = models.TextField()  # its match key, for searching
     words = WordsField()
-    markup = MarkupField()  # what its file said; never shown to annotators
+    markup = MarkupField()  # what its file said and no answer holds; never shown to annotators
     fingerprint = models.BigIntegerField()
 
     class Meta:
