@@ -57,7 +57,8 @@ class Words(Struct, array_like=True, gc=False):
     @property
     def keys(self) -> tuple[str, ...]:
         """The ids as text, as JSON objects and CoNLL columns hold them."""
-        return numerals(self.ids)
+        end = self.first_id + len(self.forms)
+        return numerals(self.ids) if self.own_ids or end > len(_NUMERALS) else _NUMERALS[self.first_id : end]
 
     @classmethod
     def spaced(cls, forms: Sequence[str]) -> Self:

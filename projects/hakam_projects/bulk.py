@@ -24,6 +24,29 @@ _RESERVING = (
     "SELECT array_agg(nextval((SELECT pg_get_serial_sequence(%s, 'id')::regclass))) FROM generate_series(1, %s)"
 )
 _encode = msgspec.json.Encoder().encode
+Rows = list[Sequence[Any]]
+
+
+class _Layout:
+    """The columns that are sent to a table: the given ones, then constants that differ from its defaults."""
+
+    def __init__(self, model: type[models.Model], columns: tuple[str, ...], **same: Any) -> None:
+        template, fields = model(**same), {each.attname: each for each in model._meta.concrete_fields}
+        self.model, self.fields, self._constants = model, [fields[name] for name in columns], []
+        self._packed = [isinstance(each, PackedField) for each in self.fields]
+        for field in (each for name, each in fields.items() if name not in columns and not each.primary_key):
+            value = field.pre_save(template, True)
+            value = _encode(value) if isinstance(field, PackedField) else field.get_db_prep_save(value, connection)
+            if value != (field.db_default if field.has_db_default() else None):
+                self.fields.append(field)
+                self._constants.append(repeat(value))
+        names = ", ".join(f'"{each.column}"' for each in self.fields)
+        self.target = f"{model._meta.db_table} ({names})"
+
+    def filled(self, rows: Rows) -> Rows:
+        given = zip(self._packed, zip(*rows, strict=True), strict=True)
+        cells = [map(_encode, column) if packed else column for packed, column in given]
+        return list(zip(*cells, *self._constants, strict=False))
 
 
 class _Load:
@@ -31,20 +54,21 @@ class _Load:
 
     def __init__(self) -> None:
         self.copies: dict[str, tuple[Any, io.BytesIO]] = {}
+        connection.ensure_connection()
         self._raw = connection.connection
 
-    def add(self, fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
-        from psycopg.copy import Copy, FileWriter
-        from psycopg.types.string import BytesBinaryDumper
+    def add(self, layout: _Layout, rows: Rows) -> None:
+        if layout.target not in self.copies:
+            from psycopg.copy import Copy, FileWriter
+            from psycopg.types.string import BytesBinaryDumper
 
-        if (target := _target(fields)) not in self.copies:
             cursor = self._raw.cursor()
             cursor.adapters.register_dumper(bytes, BytesBinaryDumper)  # the one that it would choose is not compiled
             copy = Copy(cursor, binary=True, writer=FileWriter(packed := io.BytesIO()))
-            copy.set_types(list(map(_wire_type, fields)))
-            self.copies[target] = copy, packed
-        write = self.copies[target][0].write_row
-        for row in rows:
+            copy.set_types(list(map(_wire_type, layout.fields)))
+            self.copies[layout.target] = copy, packed
+        write = self.copies[layout.target][0].write_row
+        for row in layout.filled(rows):
             write(row)
 
     def is_full(self) -> bool:
@@ -62,16 +86,16 @@ class _Backlog:
 
     def __init__(self) -> None:
         self.thread, self.awaited = ThreadPoolExecutor(1), True
-        self.laid_out = cache(_laid_out)  # an import comes in thousands of small batches
+        self.layout = cache(_Layout)  # an import comes in thousands of small batches
         self.added: Counter[type[models.Model]] = Counter()
         self._load, self._raw = _Load(), connection.connection
         self._waiting: deque[Future[Any]] = deque()
         self._ids: dict[type[models.Model], list[int]] = defaultdict(list)  # reserved, and not yet handed out
         self._next_ids: dict[type[models.Model], Future[Any]] = {}
 
-    def add(self, fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
-        self._load.add(fields, rows)
-        self.added[fields[0].model] += len(rows)
+    def add(self, layout: _Layout, rows: Rows) -> None:
+        self._load.add(layout, rows)
+        self.added[layout.model] += len(rows)
         if self._load.is_full():
             self.send()
 
@@ -169,51 +193,19 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
     A packed field takes its value unpacked, or as `msgspec.Raw`.
     """
     backlog = _backlog.get()
-    given, others, rest = (backlog.laid_out if backlog else _laid_out)(model, tuple(columns), **same)
-    write = _copy if connection.vendor == "postgresql" else _insert
-    connection.ensure_connection()
+    layout = (backlog.layout if backlog else _Layout)(model, tuple(columns), **same)
     for some in chunks(rows, 5000):
-        cells = [
-            map(_encode, column) if isinstance(field, PackedField) else column
-            for field, column in zip(given, zip(*some, strict=True), strict=True)
-        ]
         with connection.wrap_database_errors:
-            write(given + others, list(zip(*cells, *map(repeat, rest), strict=False)))
-
-
-def _laid_out(
-    model: type[models.Model], columns: tuple[str, ...], **same: Any
-) -> tuple[list[models.Field], list[models.Field], list[Any]]:
-    """The fields of the columns, the other fields, and the values that every row has for those."""
-    template, fields = model(**same), {each.attname: each for each in model._meta.concrete_fields}
-    others = [each for name, each in fields.items() if name not in columns and not each.primary_key]
-    rest = [
-        _encode(each.pre_save(template, True))
-        if isinstance(each, PackedField)
-        else each.get_db_prep_save(each.pre_save(template, True), connection)
-        for each in others
-    ]
-    return [fields[name] for name in columns], others, rest
-
-
-def _target(fields: Sequence[models.Field]) -> str:
-    names = ", ".join(f'"{each.column}"' for each in fields)
-    return f"{fields[0].model._meta.db_table} ({names})"
-
-
-def _insert(fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
-    places = ", ".join("CAST(%s AS TEXT)" if isinstance(each, PackedField) else "%s" for each in fields)
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {_target(fields)} VALUES ({places})", rows)
-
-
-def _copy(fields: Sequence[models.Field], rows: list[tuple[Any, ...]]) -> None:
-    if backlog := _backlog.get():
-        backlog.add(fields, rows)
-    else:
-        load = _Load()
-        load.add(fields, rows)
-        load.send()
+            if backlog:
+                backlog.add(layout, some)
+            elif connection.vendor == "postgresql":
+                load = _Load()
+                load.add(layout, some)
+                load.send()
+            else:
+                places = ("CAST(%s AS TEXT)" if isinstance(each, PackedField) else "%s" for each in layout.fields)
+                with connection.cursor() as cursor:
+                    cursor.executemany(f"INSERT INTO {layout.target} VALUES ({', '.join(places)})", layout.filled(some))
 
 
 def _wire_type(field: models.Field) -> str:

@@ -12,7 +12,8 @@ NO_SPACE = "SpaceAfter=No"
 
 _HEADINGS = ("ID", "FORM", *map(str.upper, COLUMNS))
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
-_HEADS = re.compile(r"(?:(?:[0-9]+|_)\t)*")
+_HEAD = re.compile(r"[0-9]+|_")
+_USUAL_HEADS = frozenset((BLANK, *numerals(range(1000))))
 _EMPTY_ON_RANGE = (2, 3, 4, 6, 7, 8)  # FEATS may say Typo=Yes
 
 
@@ -71,7 +72,7 @@ def _parse(lines: list[str], first_line: int) -> tuple[list[Sequence[str]], list
         and tuple(cells[::10]) == numbers(len(lines))
         and all(cells)
         and (" " not in joined or (" \t" not in joined and "\t " not in joined and joined[-1] != " "))
-        and _HEADS.fullmatch("\t".join(cells[6::10]) + "\t")
+        and _USUAL_HEADS.issuperset(cells[6::10])
     ):
         return [cells[column::10] for column in range(10)], []
     rows, others = _line_by_line([line.rstrip(" \t") for line in lines], first_line)
@@ -86,7 +87,7 @@ def _line_by_line(lines: list[str], first_line: int) -> tuple[list[list[str]], l
         row = _cells(line, number)
         following = len(rows) + 1
         if row[0] == str(following):
-            if not _HEADS.fullmatch(row[6] + "\t"):
+            if not _HEAD.fullmatch(row[6]):
                 raise InputError(_("Column 7 (HEAD) must be a number or _, not “%(cell)s”.") % {"cell": row[6]}, number)
             rows.append(row)
             empty_nodes = 0

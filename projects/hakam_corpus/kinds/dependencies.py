@@ -132,8 +132,7 @@ class Dependencies(PerWord):
         return value or None
 
     def irregular(self, value: Any, passage: Passage) -> Iterable[str]:
-        words = zip(passage.words.ids, map(value.get, passage.words.keys), strict=True)
-        by_word = {word: arc["head"] for word, arc in words if arc}
+        by_word = {int(word): arc["head"] for word, arc in value.items() if arc}
         heads = list(by_word.values())
         if len(heads) < len(passage.words.forms) or None in heads:
             yield gettext_noop("words without a head")
