@@ -3,7 +3,7 @@
 import { make } from "../dom.js";
 
 const WORDS_IN_A_BLOCK = 80;
-const WORDS_IN_VIEW = 600; // the rest are added once these are on screen
+const WORDS_PER_PIXEL = 0.5; // of the window's height; the rest are added once these are on screen
 
 /** @typedef {{first: number, last: number, name: string, colour: string}} Bracket `first` and `last` are indexes. */
 
@@ -22,7 +22,7 @@ export class BracketedText {
     this.drawn = new Map();
     /** @type {Record<string, HTMLElement[]>} */
     this.classed = {};
-    this.#reach(WORDS_IN_VIEW);
+    this.#reach(WORDS_PER_PIXEL * innerHeight);
     requestAnimationFrame(() => setTimeout(() => this.#reach(Infinity)));
   }
 
