@@ -44,9 +44,10 @@ def whole_words(span: Span, passage: Passage, lose: Callable[[Passage, str], Non
     """`covered`, for a format that cannot hold part of a word."""
     (start, end, label), words = span, passage.words
     first, last = covered(words, start, end)
-    if first >= last or words.starts[first] != start or words.ends[last - 1] != end:
-        what = _("%(label)s “%(text)s” covers part of a word. Allowing loss widens it to whole words.")
-        lose(passage, what % {"label": label, "text": passage.text[start:end]})
+    if first < last and words.starts[first] == start and words.ends[last - 1] == end:
+        return first, last
+    what = _("%(label)s “%(text)s” covers part of a word. Allowing loss widens it to whole words.")
+    lose(passage, what % {"label": label, "text": passage.text[start:end]})
     first = min(first, len(words.forms) - 1)
     return first, max(last, first + 1)
 
@@ -61,6 +62,7 @@ def encode(spans: Iterable[Span], passage: Passage, lose: Callable[[Passage, str
             what = _("%(label)s “%(text)s” overlaps another span. Allowing loss leaves it out.")
             lose(passage, what % {"label": span[2], "text": passage.text[span[0] : span[1]]})
         else:
-            tags[first:last] = ["B-" + span[2]] + ["I-" + span[2]] * (last - first - 1)
-            done = last
+            tags[first], done = "B-" + span[2], last
+            if last > first + 1:
+                tags[first + 1 : last] = ["I-" + span[2]] * (last - first - 1)
     return tags

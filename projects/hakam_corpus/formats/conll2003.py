@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, count, islice, pairwise
 from typing import TextIO
 
 from hakam_corpus import bio
@@ -66,8 +66,10 @@ class Conll2003(Format):
             yield document.lay_out(" ")
 
     def write(self, documents: Iterable[Document], out: TextIO, plan: Plan) -> None:
-        columns = [name for name, shape in plan.names.items() if shape is Shape.COLUMN]
-        layers = [name for name, shape in plan.names.items() if shape is Shape.SPANS]
+        places = count(2, 2)  # in a line's cells and the tabs between them
+        columns = [(next(places), name) for name, shape in plan.names.items() if shape is Shape.COLUMN]
+        layers = [(next(places), name) for name, shape in plan.names.items() if shape is Shape.SPANS]
+        line = ["", *["\t", BLANK] * (len(columns) + len(layers)), "\n"]
         start = "\t".join([DOCSTART, *["-X-"] * len(columns), *[bio.OUTSIDE] * len(layers)]) + "\n\n"
         marked = False
         for document in documents:
@@ -75,13 +77,17 @@ class Conll2003(Format):
             if marked := marked or document.boundary is Boundary.MARKED:
                 out.write(start)
             for sentence in document.sentences:
-                markup, blank = sentence.markup, [BLANK] * len(sentence.words.forms)
-                cells = [markup.columns.get(name, blank) for name in columns]
-                cells += [
-                    bio.encode(markup.spans[name], sentence, plan.lose) if name in markup.spans else blank
-                    for name in layers
-                ]
-                out.write("\n".join(map("\t".join, zip(sentence.words.forms, *cells, strict=True))) + "\n\n")
+                markup, size = sentence.markup, len(sentence.words.forms)
+                # Filled a column at a time, a sentence's lines need one join instead of one each.
+                pieces = line * size
+                pieces[:: len(line)] = sentence.words.forms
+                for at, name in columns:
+                    if name in markup.columns:
+                        pieces[at :: len(line)] = markup.columns[name]
+                for at, name in layers:
+                    if name in markup.spans:
+                        pieces[at :: len(line)] = bio.encode(markup.spans[name], sentence, plan.lose)
+                out.write("".join(pieces) + "\n")
 
 
 def led_blocks(source: Source) -> Iterator[tuple[int, list[str], list[str]]]:

@@ -32,7 +32,10 @@ class JsonLines(Format):
 def encoded(record: Record) -> str:
     line = msgspec.json.encode(record).decode()
     # JSON allows these unescaped, but many programs take them for the end of a line.
-    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085") + "\n"
+    for mark in "\u2028\u2029\x85":
+        if mark in line:  # several times as fast as `replace` finding nothing
+            line = line.replace(mark, f"\\u{ord(mark):04x}")
+    return line + "\n"
 
 
 def decoded(source: Source) -> Iterator[tuple[int, Record]]:
